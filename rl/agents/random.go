@@ -1,0 +1,55 @@
+package agents
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"rlsweep/param"
+	"rlsweep/physics"
+	"rlsweep/rl"
+)
+
+var randomDefinition = rl.Definition{
+	Name:     "random",
+	Summary:  "uniformly random actions: the floor that the others must beat",
+	Revision: 1,
+	Settings: func() rl.Settings { return randomSettings{} },
+}
+
+type randomSettings struct{}
+
+func (randomSettings) Declare(*param.Set, physics.Spec) {}
+
+func (randomSettings) Check(env physics.Spec) error {
+	for i := range env.Low {
+		if math.IsInf(env.High[i]-env.Low[i], 0) {
+			return fmt.Errorf("random needs bounded actions, and those of %s are not; use ppo", env.Name)
+		}
+	}
+	return nil
+}
+
+func (randomSettings) Estimate(job rl.Job) rl.Estimate {
+	_, steps := job.ExpectedSize()
+	return rl.Estimate{Seconds: steps * 1e-5}
+}
+
+func (randomSettings) New(job rl.Job) rl.Agent { return random{job.Env} }
+
+type random struct{ env physics.Spec }
+
+func (r random) Act(step *rl.Step) {
+	if r.env.Actions > 0 {
+		step.Action[0] = float64(step.Rand.IntN(r.env.Actions))
+	}
+	for i, low := range r.env.Low {
+		step.Action[i] = low + (r.env.High[i]-low)*step.Rand.Float64()
+	}
+}
+
+func (r random) Greedy(step *rl.Step)                  { r.Act(step) }
+func (random) Observe(*rl.Step) bool                   { return false }
+func (random) Train(context.Context) (rl.Stats, error) { return nil, nil }
+func (random) Save() []rl.Array                        { return nil }
+func (random) Load([]rl.Array) error                   { return nil }
