@@ -109,10 +109,16 @@ func (p *Set) When(active bool, condition string, declare func()) {
 // the value that means the old behaviour it stays out of job ids, so finished
 // jobs stay finished.
 func (p *Set) Added(key string, oldBehaviour any) {
-	for i, v := range p.resolved.Values {
-		if v.Key == key && Format(v.Value) == Format(oldBehaviour) {
-			p.resolved.Values[i].Unhashed = true
-		}
+	if i := p.index(key); i >= 0 && Format(p.resolved.Values[i].Value) == Format(oldBehaviour) {
+		p.resolved.Values[i].Unhashed = true
+	}
+}
+
+// Incidental marks a declared key, such as a timeout, as one that cannot change
+// a finished job's results. It stays out of job ids.
+func (p *Set) Incidental(key string) {
+	if i := p.index(key); i >= 0 {
+		p.resolved.Values[i].Unhashed = true
 	}
 }
 
@@ -128,8 +134,8 @@ func (p *Set) Warn(key, format string, args ...any) {
 
 func declare[T any](p *Set, info Info, def T, allowed func() string, parse func([]string) (T, error)) T {
 	if p.describing {
-		info.Default, info.Allowed, info.When = Format(def), allowed(), strings.Join(p.conditions, " and ")
-		p.described = append(p.described, info)
+		info.Default, info.Allowed = Format(def), allowed()
+		p.describe(info)
 		return def
 	}
 	value := def
@@ -142,6 +148,16 @@ func declare[T any](p *Set, info Info, def T, allowed func() string, parse func(
 	}
 	p.resolved.Values = append(p.resolved.Values, Value{Key: info.Key, Value: value})
 	return value
+}
+
+func (p *Set) describe(info Info) {
+	info.When = strings.Join(p.conditions, " and ")
+	p.described = append(p.described, info)
+}
+
+// index finds a declared key among the resolved values, or returns -1.
+func (p *Set) index(key string) int {
+	return slices.IndexFunc(p.resolved.Values, func(v Value) bool { return v.Key == key })
 }
 
 func says(text string) func() string { return func() string { return text } }

@@ -1,0 +1,85 @@
+// Package cli is the sweep command line. A program of your own gets the whole
+// tool, with its own agents and environments added, by calling [Main].
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"rlsweep/sweep"
+)
+
+const (
+	exitFailed   = 1
+	exitBadInput = 2
+	exitSignal   = 128 // plus the signal's number
+)
+
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Grid    gridCommands    `embed:""`
+	Slurm   slurmCommands   `embed:""`
+	Results resultsCommands `embed:""`
+	Serve   serveCommands   `embed:""`
+}
+
+// app is what a command's Run method is given, beside a context that a signal
+// ends. Results go to stdout; progress and logs go to stderr.
+type app struct {
+	catalog        sweep.Catalog
+	version        string
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// badInput marks an error as the user's to put right, found before anything ran.
+type badInput struct{ error }
+
+func (b badInput) Unwrap() error { return b.error }
+
+// Main runs the command in os.Args and returns the exit status: 0 if all went
+// well, 1 after a failure, 2 for bad input, and 128+n if signal n stopped it.
+func Main(catalog sweep.Catalog) int {
+	a := &app{catalog: catalog, version: programVersion(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	ctx, release := untilSignal()
+	defer release()
+
+	err := a.execute(ctx, os.Args[1:])
+	if err == nil {
+		return 0
+	}
+	if stop, ok := errors.AsType[stoppedBy](context.Cause(ctx)); ok {
+		fmt.Fprintln(a.stderr, "sweep:", stop)
+		return exitSignal + int(stop)
+	}
+	fmt.Fprintln(a.stderr, "sweep:", err)
+	if _, ok := errors.AsType[badInput](err); ok {
+		return exitBadInput
+	}
+	return exitFailed
+}
+
+func (a *app) execute(ctx context.Context, args []string) error {
+	parser := kong.Must(&commands{},
+		kong.Name("sweep"),
+		kong.Description("Train reinforcement-learning agents over a grid of parameters and seeds."),
+		kong.Vars{"version": "sweep " + a.version},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(a),
+	)
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return badInput{fmt.Errorf("%w; see sweep --help", err)}
+	}
+	return command.Run()
+}
