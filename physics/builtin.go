@@ -2,5 +2,18 @@ package physics
 
 // Builtin lists the environments that come with the product.
 func Builtin() []Definition {
-	return []Definition{}
+	return []Definition{
+		define("keep a pole upright by pushing its cart left or right", 1, cartPoleSettings{}),
+		define("keep a pole upright by a continuous force on its cart", 1, pendulumSettings{name: "InvertedPendulum-v5"}),
+		define("as InvertedPendulum-v5, but the step of the fall pays too", 1, pendulumSettings{name: "InvertedPendulum-v2", fallReward: 1}),
+	}
+}
+
+// define makes a definition whose settings each start as a copy of base.
+func define[S any, P interface {
+	*S
+	Settings
+}](summary string, revision int, base S) Definition {
+	settings := func() Settings { return P(new(base)) }
+	return Definition{Name: settings().Spec().Name, Summary: summary, Revision: revision, Settings: settings}
 }
