@@ -1,0 +1,40 @@
+// Package series holds the constants of the exponential, for the Go twins and
+// the assembly generator to share.
+//
+// exp(x) = 2ⁿ·exp(r), where n is x/ln 2 rounded and r = x − n·ln 2 is small
+// enough for a short Taylor series.
+package series
+
+import "math"
+
+// Exp describes the exponential at one precision.
+type Exp struct {
+	// Adding Rounder rounds to a whole number n, and leaves the exponent field
+	// of 2ⁿ in the lowest bits, which a shift by Mantissa puts in place.
+	Rounder  float64
+	Mantissa int
+	// Ln2High + Ln2Low is ln 2; the first has so few bits that n times it is exact.
+	Ln2High, Ln2Low float64
+	// Taylor is 1/k! from the highest degree down to k = 1.
+	Taylor []float64
+	// Limit bounds −x, which keeps results and their squares clear of subnormal
+	// numbers: some processors take a hundred times longer over those.
+	Limit float64
+}
+
+const ln2High = 355.0 / 512
+
+// Single and Double are accurate to about one unit in the last place.
+var (
+	Single = Exp{Rounder: 3<<22 + 127, Mantissa: 23, Ln2High: ln2High, Ln2Low: math.Ln2 - ln2High, Taylor: taylor(7), Limit: 40}
+	Double = Exp{Rounder: 3<<51 + 1023, Mantissa: 52, Ln2High: ln2High, Ln2Low: math.Ln2 - ln2High, Taylor: taylor(13), Limit: 150}
+)
+
+func taylor(degree int) []float64 {
+	coefficients, factorial := make([]float64, degree), 1.0
+	for k := 1; k <= degree; k++ {
+		factorial *= float64(k)
+		coefficients[degree-k] = 1 / factorial
+	}
+	return coefficients
+}

@@ -1,0 +1,93 @@
+package linalg
+
+import (
+	"sync"
+	"unsafe"
+)
+
+const (
+	stripRows  = 6         // with a panel's two vectors, 12 of AVX2's 16 registers
+	panelBytes = 64        // one cache line
+	blockDepth = 256       // terms added between loading and storing C
+	blockBytes = 256 << 10 // half of a small second-level cache
+	nearBytes  = 24 << 10  // most of a first-level cache
+)
+
+func panelWidth[T Float]() int { return panelBytes / sizeOf[T]() }
+
+// scratch holds packed operands of either precision.
+type scratch struct {
+	b        [blockBytes / 8]float64
+	a        [blockDepth*stripRows + panelBytes/8]float64
+	gathered Matrix[float64]
+}
+
+// scratches is a pool since gonum's interface has no place for a workspace.
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+func reinterpret[T Float](memory []float64) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), len(memory)*8/sizeOf[T]())
+}
+
+// panels returns a block of op(B) as panels of columns, and tells s their layout.
+func (p *product[T]) panels(s *strip[T], k, j, cols int) []T {
+	width := panelWidth[T]()
+	if !p.packB {
+		s.bStep, s.bPanel = p.b.Stride, width
+		return p.b.Data[k*p.b.Stride+j:]
+	}
+	s.bStep, s.bPanel = width, width*s.depth
+	packed := reinterpret[T](p.scratch.b[:])
+	for done := 0; done < cols; done += width {
+		panel, n := packed[done*s.depth:][:s.bPanel], min(width, cols-done)
+		if p.opB == Transposed {
+			Transpose(Shape(panel, s.depth, width).View(0, 0, s.depth, n), p.b.View(j+done, k, n, s.depth))
+		} else {
+			packPanel(panel, width, 1, p.b.View(k, j+done, s.depth, n))
+		}
+	}
+	return packed
+}
+
+// rowsOfA points s at its rows of alpha·op(A), which start at (i, k).
+func (p *product[T]) rowsOfA(s *strip[T], i, k int) {
+	switch {
+	case !p.packA:
+		_, _, s.aRow, s.aStep = p.a.oriented(p.opA)
+		s.a = p.a.Data[i*s.aRow+k*s.aStep:]
+	case p.opA == Transposed:
+		s.a, s.aRow, s.aStep = reinterpret[T](p.scratch.a[:]), 1, stripRows
+		packPanel(s.a, stripRows, p.alpha, p.a.View(k, i, s.depth, s.rows))
+	default:
+		s.a, s.aRow, s.aStep = reinterpret[T](p.scratch.a[:]), s.depth, 1
+		for r := range s.rows {
+			Scale(s.a[r*s.depth:][:s.depth], p.alpha, p.a.Row(i + r)[k:k+s.depth])
+		}
+	}
+}
+
+// packPanelTwin writes alpha times each row of src, padded with zeros to a
+// panel's width, at every step elements of dst.
+func packPanelTwin[T Float](dst []T, step int, alpha T, src Matrix[T]) {
+	for i := range src.Rows {
+		row := dst[i*step:][:panelWidth[T]()]
+		clear(row)
+		copy(row, src.Row(i))
+		Scale(row, alpha, row)
+	}
+}
+
+// Transpose sets dst to srcᵀ.
+func Transpose[T Float](dst, src Matrix[T]) {
+	mustFit(dst.Rows == src.Cols && dst.Cols == src.Rows && dst.backed() && src.backed())
+	rows, cols := transposeSquares(dst, src)
+	for i := range src.Rows {
+		j := 0
+		if i < rows {
+			j = cols
+		}
+		for ; j < src.Cols; j++ {
+			dst.Data[j*dst.Stride+i] = src.Data[i*src.Stride+j]
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package linalg
+
+// A pass reads a tall matrix once for a few float64 vectors. It takes passRows
+// rows at a time, and serves the vectors in pairs while those rows are in cache.
+const (
+	passRows    = 4
+	passVectors = 2
+)
+
+// rowGroup is a pass's current rows. The last group repeats its final row.
+type rowGroup[T Float] [passRows][]T
+
+// pairTable has a number for each of a pair of vectors and each row of a group.
+type pairTable [passVectors][passRows]float64
+
+func (g *rowGroup[T]) load(x Matrix[T], list selection, first int) (count int) {
+	count = min(passRows, list.count()-first)
+	for r := range g {
+		g[r] = x.Row(list.at(first + min(r, count-1)))
+	}
+	return count
+}
+
+// Apply multiplies X by each row of W: out[v][i] = X[rows[i]]·W[v]. A nil list
+// means all rows of X, and an empty one none.
+func Apply[T Float](out Matrix[float64], x Matrix[T], rows []int, w Matrix[float64]) {
+	list := selection{rows, x.Rows}
+	mustFit(out.Rows == w.Rows && out.Cols == list.count() && w.Cols == x.Cols && w.backed())
+	var group rowGroup[T]
+	var dots pairTable
+	for i := 0; i < out.Cols; i += passRows {
+		count := group.load(x, list, i)
+		for v := 0; v < w.Rows; v += passVectors {
+			vectors := min(passVectors, w.Rows-v)
+			group.dots(&dots, w.Data[v*w.Stride:], w.Stride, vectors)
+			for u := range vectors {
+				for r := range count {
+					out.Data[(v+u)*out.Stride+i+r] = dots[u][r]
+				}
+			}
+		}
+	}
+}
+
+func (g *rowGroup[T]) dotsTwin(dots *pairTable, w []float64, stride, vectors int) {
+	for v := range vectors {
+		for r, row := range g {
+			var sums [4]float64
+			for j := range roundUp(len(row), len(sums)) {
+				var a, b float64
+				if j < len(row) {
+					a, b = float64(row[j]), w[v*stride+j]
+				}
+				sums[j%len(sums)] = fma(a, b, sums[j%len(sums)])
+			}
+			dots[v][r] = fold(sums[:])
+		}
+	}
+}
+
+// ApplyTransposed multiplies Xᵀ by each row of Y: out[v] = Σᵢ Y[v][i]·X[rows[i]].
+// A nil list means all rows of X, and an empty one none.
+func ApplyTransposed[T Float](out Matrix[float64], x Matrix[T], rows []int, y Matrix[float64]) {
+	list := selection{rows, x.Rows}
+	mustFit(out.Rows == y.Rows && y.Cols == list.count() && out.Cols == x.Cols && out.backed())
+	for v := range out.Rows {
+		clear(out.Row(v))
+	}
+	var group rowGroup[T]
+	for i := 0; i < y.Cols; i += passRows {
+		count := group.load(x, list, i)
+		for v := 0; v < y.Rows; v += passVectors {
+			vectors := min(passVectors, y.Rows-v)
+			var weights pairTable
+			for u := range vectors {
+				for r := range count {
+					weights[u][r] = y.Data[(v+u)*y.Stride+i+r]
+				}
+			}
+			group.addTo(&weights, out.Data[v*out.Stride:], out.Stride, vectors)
+		}
+	}
+}
+
+func (g *rowGroup[T]) addToTwin(weights *pairTable, out []float64, stride, vectors int) {
+	for v := range vectors {
+		for r, row := range g {
+			sums := out[v*stride:][:len(row)]
+			for j, x := range row {
+				sums[j] = fma(weights[v][r], float64(x), sums[j])
+			}
+		}
+	}
+}
