@@ -37,7 +37,7 @@ func (p *Set) Float(key string, def float64, within Range, help string) float64 
 
 // Int declares a whole number.
 func (p *Set) Int(key string, def int, within Range, help string) int {
-	return declare(p, Info{Key: key, Help: help}, def, within.String, single(within.parseInt))
+	return declare(p, Info{Key: key, Help: help, Whole: true}, def, within.String, single(within.parseInt))
 }
 
 // Bool declares a switch.
@@ -140,10 +140,11 @@ func declare[T any](p *Set, info Info, def T, allowed func() string, parse func(
 	}
 	value := def
 	if texts, ok := p.given[info.Key]; ok {
-		if parsed, err := parse(texts); err != nil {
-			p.Fault(info.Key, "%v", err)
-		} else {
+		// A default may lie outside the range, to mean "off", and can be spelt out.
+		if parsed, err := parse(texts); err == nil {
 			value = parsed
+		} else if len(texts) != 1 || texts[0] != Format(def) {
+			p.Fault(info.Key, "%v", err)
 		}
 	}
 	p.resolved.Values = append(p.resolved.Values, Value{Key: info.Key, Value: value})

@@ -13,7 +13,8 @@ type Resolved struct {
 	Warnings []Note
 }
 
-// Value is one resolved parameter: a float64, int, bool, string, []float64 or []string.
+// Value is one resolved parameter: a float64, int, bool, string, []float64 or
+// []string, or for a free-form key whatever JSON can hold.
 type Value struct {
 	Key      string
 	Value    any
@@ -31,6 +32,7 @@ type Info struct {
 	Key, Default, Allowed, Help string
 	When                        string // empty if the key is always active
 	List                        bool   // one value is itself a list
+	Whole                       bool   // values are whole numbers
 }
 
 // Resolve runs declare with the user's values, as typed; a scalar is a list of

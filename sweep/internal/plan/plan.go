@@ -1,0 +1,64 @@
+// Package plan holds what a grid expands to: configs, seeds and their jobs, each
+// with a stable identity. A plan is plain data, which encoding/json can freeze.
+package plan
+
+import "rlsweep/rl"
+
+// Plan is every config of a grid on every seed.
+type Plan struct {
+	Name    string
+	Seeds   []int64
+	Configs []Config
+	Halving Halving
+	Slurm   Slurm
+}
+
+// Slurm is what the grid's slurm block asks of each task. Zero leaves it to the cluster.
+type Slurm struct {
+	Partition, Account, Time, Memory string
+	CPUs                             int
+	Options                          []string // further arguments for sbatch
+}
+
+// Config is a full set of resolved parameters.
+type Config struct {
+	ID, Label, Agent, Env      string
+	AgentRevision, EnvRevision int
+	Params                     string // flat JSON, from which [Catalog.Restore] rebuilds the settings
+	Episodes                   int    // 0 if something else sets the run's length
+	Outputs                    Outputs
+	Cost                       rl.Estimate // of one job
+}
+
+// Outputs are what a job writes beside its training rows. They leave those rows,
+// and so its identity, alone.
+type Outputs struct {
+	EvalEpisodes, EvalEvery int
+	Checkpoint              bool
+	CheckpointEvery         int
+}
+
+// Job is a config on one seed.
+type Job struct {
+	ID     string
+	Seed   int64
+	Config *Config
+}
+
+// Len counts the jobs.
+func (p *Plan) Len() int { return len(p.Configs) * len(p.Seeds) }
+
+// Job returns job i. A config's seeds lie side by side.
+func (p *Plan) Job(i int) Job {
+	config, seed := &p.Configs[i/len(p.Seeds)], p.Seeds[i%len(p.Seeds)]
+	return Job{ID: jobID(config.ID, seed), Seed: seed, Config: config}
+}
+
+// Jobs returns all the jobs, in order.
+func (p *Plan) Jobs() []Job {
+	jobs := make([]Job, p.Len())
+	for i := range jobs {
+		jobs[i] = p.Job(i)
+	}
+	return jobs
+}

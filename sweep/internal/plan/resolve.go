@@ -1,0 +1,169 @@
+package plan
+
+import (
+	"cmp"
+	"strings"
+
+	"rlsweep/param"
+	"rlsweep/physics"
+	"rlsweep/rl"
+	"rlsweep/sweep/internal/trainer"
+)
+
+// Value is a parameter's value as the user gave it.
+type Value struct {
+	Texts []string // as typed; a scalar is a list of one
+	JSON  string   // what it is to a free-form key, for which quotes and brackets count
+}
+
+// Setup is a config's settings, ready to run once the session has its seed.
+type Setup struct {
+	Session                    rl.Session
+	AgentRevision, EnvRevision int
+
+	// For the user's own trainer, in place of Session.Agent.
+	Trainer *trainer.Settings
+	Request trainer.Request
+}
+
+// Resolution is what one value for each given key comes to.
+type Resolution struct {
+	Setup
+	// Values lists the active keys so that whether one is active depends only on
+	// those before it.
+	param.Resolved
+
+	config Config
+	stored int // how many of Values go into Params
+}
+
+// Resolver resolves configs. It is used by one goroutine.
+type Resolver struct {
+	catalog  Catalog
+	freeForm map[owner]freeForm
+}
+
+// NewResolver returns a resolver for the catalog's agents and environments.
+func NewResolver(catalog Catalog) *Resolver {
+	return &Resolver{catalog: catalog, freeForm: map[owner]freeForm{}}
+}
+
+// Resolve fills in defaults, drops idle keys, and finds every fault that it can.
+func (r *Resolver) Resolve(given map[string]Value) Resolution {
+	var res Resolution
+	res.Values = make([]param.Value, 2, 64)
+	agent, env := nameOf(given[Agent]), nameOf(given[Env])
+	ownTrainer := strings.EqualFold(agent, trainer.Name)
+
+	spec := r.resolveEnv(&res, given, env, ownTrainer)
+	common := r.texts(given, "", owner{}, func(*param.Set) {})
+	res.add("", param.Resolve(common, func(p *param.Set) {
+		declareLength(p, &res.Session, given, spec.MaxSteps, ownTrainer)
+	}))
+	if ownTrainer {
+		r.resolveTrainer(&res, given)
+	} else {
+		r.resolveAgent(&res, given, agent, spec)
+	}
+	res.Values[0] = param.Value{Key: Env, Value: res.config.Env}
+	res.Values[1] = param.Value{Key: Agent, Value: res.config.Agent}
+	res.stored = len(res.Values)
+
+	res.add("", param.Resolve(common, func(p *param.Set) {
+		res.config.Outputs.declare(p, ownTrainer)
+		res.config.Label = declareLabel(p, res.config.Agent)
+	}))
+	if len(res.Faults) == 0 {
+		res.config.Cost = res.estimate(spec)
+	}
+	return res
+}
+
+// Config gives a faultless resolution its identity.
+func (r *Resolution) Config() Config {
+	c := r.config
+	c.AgentRevision, c.EnvRevision, c.Episodes = r.AgentRevision, r.EnvRevision, r.Session.Episodes
+	c.identify(r.Values[:r.stored])
+	return c
+}
+
+func nameOf(v Value) string { return strings.TrimSpace(strings.Join(v.Texts, ", ")) }
+
+func (r *Resolver) resolveEnv(res *Resolution, given map[string]Value, name string, ownTrainer bool) physics.Spec {
+	_, hasCommand := given[EnvPrefix+"command"]
+	definition, err := r.catalog.findEnv(name, hasCommand)
+	switch {
+	case err == nil:
+		settings := definition.Settings()
+		texts := r.texts(given, EnvPrefix, owner{definition.Name, hasCommand}, func(p *param.Set) { definition.Settings().Declare(p) })
+		res.add(EnvPrefix, param.Resolve(texts, settings.Declare))
+		res.config.Env, res.EnvRevision, res.Session.Env = definition.Name, definition.Revision, settings
+		return settings.Spec()
+	case ownTrainer: // which opens its environment itself
+		res.config.Env = cmp.Or(name, unnamedEnv)
+		res.add(EnvPrefix, param.Resolve(r.texts(given, EnvPrefix, owner{name: unnamedEnv}, declareAnyOptions), declareAnyOptions))
+	default:
+		res.config.Env = name
+		res.fault(Env, err)
+	}
+	return physics.Spec{Name: name}
+}
+
+const unnamedEnv = "unnamed"
+
+func declareAnyOptions(p *param.Set) { p.Others("", "handed to the trainer") }
+
+func (r *Resolver) resolveAgent(res *Resolution, given map[string]Value, name string, spec physics.Spec) {
+	definition, err := r.catalog.findAgent(name)
+	if err != nil {
+		res.config.Agent = name
+		res.fault(Agent, err)
+		return
+	}
+	settings := definition.Settings()
+	texts := r.texts(given, "", owner{name: definition.Name}, func(p *param.Set) { definition.Settings().Declare(p, spec) })
+	res.add("", param.Resolve(texts, func(p *param.Set) { settings.Declare(p, spec) }))
+	res.config.Agent, res.AgentRevision, res.Session.Agent = definition.Name, definition.Revision, settings
+	// Another program's environment is checked when a job opens it.
+	if known := spec.ObservationSize > 0; known {
+		if err := settings.Check(spec); err != nil {
+			res.fault(Agent, err)
+		}
+	}
+}
+
+func (r *Resolver) resolveTrainer(res *Resolution, given map[string]Value) {
+	options := map[string]any{}
+	for _, v := range res.Values {
+		if option, ok := strings.CutPrefix(v.Key, EnvPrefix); ok {
+			options[option] = v.Value
+		}
+	}
+	res.config.Agent, res.AgentRevision, res.Trainer = trainer.Name, trainer.Revision, &trainer.Settings{}
+	res.add("", param.Resolve(r.texts(given, "", owner{name: trainer.Name}, new(trainer.Settings).Declare), res.Trainer.Declare))
+	s := &res.Session
+	res.Request = trainer.Request{
+		Env: res.config.Env, EnvOptions: options, Args: res.Trainer.Args,
+		Episodes: s.Episodes, TotalSteps: s.TotalSteps, MaxSteps: s.MaxSteps,
+	}
+	if fault := res.Trainer.Check(res.Request); fault != nil {
+		res.Faults = append(res.Faults, *fault)
+	}
+}
+
+func (r *Resolution) fault(key string, err error) {
+	r.Faults = append(r.Faults, param.Note{Key: key, Message: err.Error()})
+}
+
+func (r *Resolution) add(prefix string, part param.Resolved) {
+	for _, v := range part.Values {
+		v.Key = prefix + v.Key
+		r.Values = append(r.Values, v)
+	}
+	for _, n := range part.Faults {
+		r.Faults = append(r.Faults, param.Note{Key: prefix + n.Key, Message: n.Message})
+	}
+	for _, n := range part.Warnings {
+		r.Warnings = append(r.Warnings, param.Note{Key: prefix + n.Key, Message: n.Message})
+	}
+}

@@ -1,0 +1,37 @@
+// Package trainer runs a user's own training program as an agent.
+package trainer
+
+import (
+	"rlsweep/param"
+)
+
+// The trainer's entry among the agents.
+const (
+	Name     = "command"
+	Summary  = "your own training program, which reports its episodes as JSON lines"
+	Revision = 1
+)
+
+const (
+	commandKey = "command"
+	argsPrefix = "args."
+)
+
+// Settings say how to start the program.
+type Settings struct {
+	Command []string
+	Timeout float64
+	Args    map[string]any
+}
+
+// Declare fills the settings.
+func (s *Settings) Declare(p *param.Set) {
+	s.Command = p.Texts(commandKey, nil, "the program and its arguments, which may hold {placeholders}")
+	p.Text("version", "", "change this when your code changes, so that its jobs run again")
+	s.Timeout = p.Float("timeout", 0, param.Between(0, 1e9), "seconds that the program may go without reporting an episode; 0 for no limit")
+	p.Incidental("timeout")
+	s.Args = p.Others(argsPrefix, "handed to the program")
+	if len(s.Command) == 0 || s.Command[0] == "" {
+		p.Fault(commandKey, "is missing; give the program and its arguments, like command: [python, train.py]")
+	}
+}
