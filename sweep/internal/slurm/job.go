@@ -1,0 +1,85 @@
+package slurm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// ErrOutside says that this process is not part of a Slurm job.
+var ErrOutside = errors.New("not in a Slurm job")
+
+// Job is the Slurm job that this process runs in. It comes from scontrol, since
+// the environment lacks most of it and may hold stale values from a parent job.
+type Job struct {
+	Task      Task // the zero Task unless the job is part of an array
+	Throttle  int
+	Submitted int64 // in Unix seconds; a requeue renews it
+	Restarted bool
+
+	fields record
+}
+
+// record is one item of "scontrol show". Fields that Slurm shows as unset are absent.
+type record map[string]string
+
+// These fields are free text, which runs to the end of its line.
+var field = regexp.MustCompile(`(?m)(?:^|\s)(?:(JobName|Comment|Command|WorkDir|StdOut|StdErr)=(.*)|([^\s=]+)=(\S*))`)
+
+func parseRecord(text string) record {
+	fields := record{}
+	for _, match := range field.FindAllStringSubmatch(text, -1) {
+		name, value := match[1]+match[3], strings.TrimSpace(match[2]+match[4])
+		if value != "" && value != "(null)" && value != "N/A" {
+			fields[name] = value
+		}
+	}
+	return fields
+}
+
+// CurrentJob asks Slurm about the job that this process runs in.
+func CurrentJob(ctx context.Context) (Job, error) {
+	id := os.Getenv("SLURM_JOB_ID")
+	if id == "" {
+		return Job{}, ErrOutside
+	}
+	answer, err := ask(ctx, "scontrol", "show", "job", id)
+	if err != nil {
+		return Job{}, err
+	}
+	return parseJob(answer, id)
+}
+
+// parseJob picks one job's record, as the id of an array's last task shows all its tasks.
+func parseJob(answer, id string) (Job, error) {
+	for text := range strings.SplitSeq(answer, "\n\n") {
+		fields := parseRecord(text)
+		if fields["JobId"] != id {
+			continue
+		}
+		job := Job{fields: fields, Restarted: fields["Restarts"] != "0"}
+		job.Task.Array = fields["ArrayJobId"]
+		index, _, _ := strings.Cut(fields["ArrayTaskId"], "%")
+		job.Task.Index, _ = strconv.Atoi(index)
+		job.Throttle, _ = strconv.Atoi(fields["ArrayTaskThrottle"])
+		job.Submitted, _ = strconv.ParseInt(fields["SubmitTime"], 10, 64)
+		return job, nil
+	}
+	return Job{}, fmt.Errorf("scontrol does not show job %s", id)
+}
+
+// CurrentTask returns the array task that this process runs in, and whether it
+// has been requeued, without a call to Slurm.
+func CurrentTask() (task Task, restarted bool, err error) {
+	task.Array = os.Getenv("SLURM_ARRAY_JOB_ID")
+	task.Index, err = strconv.Atoi(os.Getenv("SLURM_ARRAY_TASK_ID"))
+	if err != nil {
+		return Task{}, false, ErrOutside
+	}
+	restarts, _ := strconv.Atoi(os.Getenv("SLURM_RESTART_COUNT"))
+	return task, restarts > 0, nil
+}
