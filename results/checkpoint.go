@@ -1,0 +1,108 @@
+package results
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rlsweep/results/internal/npz"
+)
+
+// The entries of a checkpoint that are JSON text, and not the agent's arrays.
+const (
+	paramsEntry = "params"
+	jobEntry    = "job"
+)
+
+// lastCheckpoint stands for the episode count of the checkpoint at a job's end.
+const lastCheckpoint = 0
+
+type checkpointHeader struct {
+	stamp
+	Job
+}
+
+// SaveCheckpoint stores an agent's arrays on the way, after so many episodes.
+func (f *Folder) SaveCheckpoint(job Job, afterEpisodes int, arrays []Array) error {
+	if err := f.saveCheckpoint(job, afterEpisodes, arrays); err != nil {
+		return fmt.Errorf("saving a checkpoint of job %s in %s: %w", job.ID, f.dir, err)
+	}
+	return nil
+}
+
+func (f *Folder) saveCheckpoint(job Job, afterEpisodes int, arrays []Array) error {
+	data, err := f.encodeCheckpoint(job, arrays)
+	if err != nil {
+		return err
+	}
+	// Beside an episodes file, the folder alone would pass for the last checkpoint.
+	if exists(f.episodesPath(job.ID)) && !exists(f.path(checkpointsDir, job.ID)) {
+		if err := f.touch(f.path(receiptsDir, checkpointOwed, job.ID)); err != nil {
+			return err
+		}
+	}
+	return f.publishDurably(f.checkpointPath(job.ID, afterEpisodes), data)
+}
+
+func (f *Folder) encodeCheckpoint(job Job, arrays []Array) ([]byte, error) {
+	entries := make([]npz.Array, len(arrays))
+	for i, a := range arrays {
+		if a.Name == paramsEntry || a.Name == jobEntry {
+			return nil, fmt.Errorf("the array name %q is taken; the agent must use another", a.Name)
+		}
+		if slices.ContainsFunc(a.Values, func(v float64) bool { return !finite(v) }) {
+			return nil, fmt.Errorf("array %s is not finite", a.Name)
+		}
+		entries[i] = npz.Array(a)
+	}
+	header := checkpointHeader{f.stamp(), job}
+	header.Params = ""
+	about, err := json.Marshal(header)
+	if err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	err = npz.Write(&file, []npz.Text{{Name: paramsEntry, Value: job.Params}, {Name: jobEntry, Value: string(about)}}, entries)
+	return file.Bytes(), err
+}
+
+func readCheckpoint(path string) (Job, []Array, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return Job{}, nil, err
+	}
+	texts, entries, err := npz.Read(data)
+	if err != nil {
+		return Job{}, nil, err
+	}
+	var header checkpointHeader
+	if json.Unmarshal([]byte(texts[jobEntry]), &header) != nil {
+		return Job{}, nil, errForeign
+	}
+	header.Params = texts[paramsEntry]
+	arrays := make([]Array, len(entries))
+	for i, entry := range entries {
+		arrays[i] = Array(entry)
+	}
+	return header.Job, arrays, header.check()
+}
+
+func (f *Folder) checkpointPath(jobID string, afterEpisodes int) string {
+	return f.path(checkpointsDir, jobID, checkpointName(afterEpisodes))
+}
+
+func checkpointName(afterEpisodes int) string {
+	if afterEpisodes == lastCheckpoint {
+		return "params.npz"
+	}
+	return fmt.Sprintf("params%d.npz", afterEpisodes)
+}
+
+func parseCheckpointName(name string) (afterEpisodes int, ok bool) {
+	afterEpisodes, _ = strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(name, "params"), ".npz"))
+	return afterEpisodes, name == checkpointName(afterEpisodes)
+}

@@ -1,0 +1,87 @@
+package results
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+)
+
+// Failure says why a job's last attempt ended early.
+type Failure struct {
+	Job      Job       `json:"job"`
+	Diverged bool      `json:"diverged"`
+	Message  string    `json:"message"`
+	Host     string    `json:"host"`
+	Time     time.Time `json:"time"`
+}
+
+type failureRecord struct {
+	stamp
+	Failure
+}
+
+// SaveFailure records that a job failed for an outside reason. It stays to do.
+func (f *Folder) SaveFailure(job Job, cause error) error {
+	return f.recordFailure(failedDir, Failure{Job: job, Message: cause.Error()})
+}
+
+// SaveDiverged records that a job's numbers diverged, and keeps the episodes
+// that it had played.
+func (f *Folder) SaveDiverged(job Job, cause error, partial Result) error {
+	// The record matters more than the rows, so it is written even if they cannot be.
+	var err error
+	if len(partial.Episodes) > 0 {
+		var rows []byte
+		if rows, err = f.encodeEpisodes(job, partial); err == nil {
+			err = f.publish(f.path(divergedDir, job.ID+parquetExt), rows)
+		}
+	}
+	return errors.Join(err, f.recordFailure(divergedDir, Failure{Job: job, Diverged: true, Message: cause.Error()}))
+}
+
+func (f *Folder) recordFailure(dir string, failure Failure) error {
+	failure.Host, _ = os.Hostname() // a hint that may be missing
+	failure.Time = time.Now().UTC().Truncate(time.Second)
+	data, err := json.MarshalIndent(failureRecord{f.stamp(), failure}, "", "  ")
+	if err == nil {
+		err = f.publish(f.path(dir, failure.Job.ID+jsonExt), append(data, '\n'))
+	}
+	if err != nil {
+		return fmt.Errorf("recording the failure of job %s in %s: %w", failure.Job.ID, f.dir, err)
+	}
+	return nil
+}
+
+// Failure returns the record of a job that is [Diverged] or [Failed].
+func (f *Folder) Failure(jobID string) (Failure, error) {
+	path := f.path(divergedDir, jobID+jsonExt)
+	failure, err := readFailure(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		path = f.path(failedDir, jobID+jsonExt)
+		failure, err = readFailure(path)
+	}
+	return failure, f.unreadable(path, err)
+}
+
+func readFailure(path string) (Failure, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return Failure{}, err
+	}
+	var record failureRecord
+	if err := json.Unmarshal(data, &record); err != nil {
+		return Failure{}, err
+	}
+	return record.Failure, record.check()
+}
+
+func (f *Folder) forgetFailures(jobID string) error {
+	return errors.Join(
+		f.disk.Remove(f.path(failedDir, jobID+jsonExt)),
+		f.disk.Remove(f.path(divergedDir, jobID+jsonExt)),
+		f.disk.Remove(f.path(divergedDir, jobID+parquetExt)),
+	)
+}

@@ -1,0 +1,141 @@
+// Package npz reads and writes NumPy archives of numbers and texts, which
+// numpy.load opens without pickle.
+package npz
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"strings"
+
+	"codeberg.org/sbinet/npyio/npy"
+)
+
+// Array is a named array in row-major order.
+type Array struct {
+	Name    string
+	Shape   []int
+	Values  []float64
+	Float32 bool
+}
+
+// Text is a named array of no dimensions that holds one string.
+type Text struct {
+	Name, Value string
+}
+
+// Write makes an uncompressed archive, as numpy.savez does.
+func Write(w io.Writer, texts []Text, arrays []Array) error {
+	archive := zip.NewWriter(w)
+	for _, t := range texts {
+		runes := []rune(t.Value)
+		if err := writeEntry(archive, t.Name, fmt.Sprintf("<U%d", len(runes)), nil, runes); err != nil {
+			return err
+		}
+	}
+	for _, a := range arrays {
+		if size(a.Shape) != len(a.Values) {
+			return fmt.Errorf("array %s has shape %v but %d values", a.Name, a.Shape, len(a.Values))
+		}
+		dtype, values := "<f8", any(a.Values)
+		if a.Float32 {
+			dtype, values = "<f4", convert[float32](a.Values)
+		}
+		if err := writeEntry(archive, a.Name, dtype, a.Shape, values); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+// writeEntry makes the header itself, since npyio cannot be given a shape.
+func writeEntry(archive *zip.Writer, name, dtype string, shape []int, values any) error {
+	var sizes strings.Builder
+	for _, n := range shape {
+		fmt.Fprintf(&sizes, "%d,", n)
+	}
+	const magic, lengthSize, alignment = "\x93NUMPY\x01\x00", 2, 64
+	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", dtype, sizes.String())
+	header += strings.Repeat(" ", alignment-1-(len(magic)+lengthSize+len(header))%alignment) + "\n"
+	start := append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(header))), header...)
+
+	entry, err := archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", Method: zip.Store})
+	if err != nil {
+		return err
+	}
+	if _, err := entry.Write(start); err != nil {
+		return err
+	}
+	return binary.Write(entry, binary.LittleEndian, values)
+}
+
+// Read returns what Write stored, having checked every entry's checksum.
+func Read(data []byte) (texts map[string]string, arrays []Array, err error) {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, nil, err
+	}
+	texts = map[string]string{}
+	for _, entry := range archive.File {
+		name := strings.TrimSuffix(entry.Name, ".npy")
+		header, body, err := readEntry(entry)
+		if err != nil {
+			return nil, nil, fmt.Errorf("array %s: %w", name, err)
+		}
+		a := Array{Name: name, Shape: header.Descr.Shape}
+		switch dtype := strings.Trim(header.Descr.Type, "'"); {
+		case strings.HasPrefix(dtype, "<U"):
+			texts[name] = string(decode[rune](body))
+			continue
+		case dtype == "<f4":
+			a.Values, a.Float32 = convert[float64](decode[float32](body)), true
+		case dtype == "<f8":
+			a.Values = decode[float64](body)
+		}
+		if header.Descr.Fortran || size(a.Shape) != len(a.Values) {
+			return nil, nil, fmt.Errorf("array %s is not a whole row-major array of float32 or float64", name)
+		}
+		arrays = append(arrays, a)
+	}
+	return texts, arrays, nil
+}
+
+func readEntry(entry *zip.File) (npy.Header, []byte, error) {
+	contents, err := entry.Open()
+	if err != nil {
+		return npy.Header{}, nil, err
+	}
+	var whole bytes.Buffer
+	if _, err := whole.ReadFrom(contents); err != nil {
+		return npy.Header{}, nil, err
+	}
+	reader, err := npy.NewReader(&whole)
+	if err != nil {
+		return npy.Header{}, nil, err
+	}
+	return reader.Header, whole.Bytes(), contents.Close()
+}
+
+func decode[T rune | float32 | float64](data []byte) []T {
+	values := make([]T, len(data)/binary.Size(T(0)))
+	_, _ = binary.Decode(data, binary.LittleEndian, values) // cannot fail: values is cut to fit
+	return values
+}
+
+func convert[To, From float32 | float64](values []From) []To {
+	converted := make([]To, len(values))
+	for i, v := range values {
+		converted[i] = To(v)
+	}
+	return converted
+}
+
+func size(shape []int) int {
+	n := 1
+	for _, length := range shape {
+		n *= length
+	}
+	return n
+}

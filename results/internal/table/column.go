@@ -1,0 +1,84 @@
+// Package table reads and writes flat Parquet files, and keeps the faults of
+// the Arrow library from its callers.
+package table
+
+import (
+	"github.com/apache/arrow/go/v15/parquet"
+	"github.com/apache/arrow/go/v15/parquet/schema"
+)
+
+// Kind is the type of a column's values.
+type Kind int
+
+// The kinds hold int64, float64, bool and string.
+const (
+	Int Kind = iota
+	Float
+	Bool
+	Text
+)
+
+// Field describes a column.
+type Field struct {
+	Name     string
+	Kind     Kind
+	Optional bool // it may hold nulls
+	Repeats  bool // it has few distinct values, so a dictionary makes it smaller
+}
+
+// Column holds one field's values in the slice of its kind. A null takes a place there too.
+type Column struct {
+	Ints   []int64
+	Floats []float64
+	Bools  []bool
+	Texts  []string
+	Valid  []bool // false at each null; used by optional fields alone
+}
+
+// Append adds an int64, float64, bool or string. Nil adds a null.
+func (c *Column) Append(f Field, value any) {
+	if f.Optional {
+		c.Valid = append(c.Valid, value != nil)
+	}
+	switch f.Kind {
+	case Int:
+		c.Ints = appendOrZero(c.Ints, value)
+	case Float:
+		c.Floats = appendOrZero(c.Floats, value)
+	case Bool:
+		c.Bools = appendOrZero(c.Bools, value)
+	case Text:
+		c.Texts = appendOrZero(c.Texts, value)
+	}
+}
+
+func appendOrZero[T any](values []T, value any) []T {
+	var typed T
+	if value != nil {
+		typed = value.(T)
+	}
+	return append(values, typed)
+}
+
+// Null reports whether a row has no value.
+func (c *Column) Null(row int) bool { return c.Valid != nil && !c.Valid[row] }
+
+func (k Kind) physical() parquet.Type {
+	return [...]parquet.Type{
+		Int: parquet.Types.Int64, Float: parquet.Types.Double, Bool: parquet.Types.Boolean, Text: parquet.Types.ByteArray,
+	}[k]
+}
+
+const noFieldID = -1
+
+func (f Field) node() schema.Node {
+	repetition := parquet.Repetitions.Required
+	if f.Optional {
+		repetition = parquet.Repetitions.Optional
+	}
+	var logical schema.LogicalType = schema.NoLogicalType{}
+	if f.Kind == Text {
+		logical = schema.StringLogicalType{}
+	}
+	return schema.Must(schema.NewPrimitiveNodeLogical(f.Name, repetition, logical, f.Kind.physical(), -1, noFieldID))
+}

@@ -1,0 +1,142 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/apache/arrow/go/v15/parquet"
+	"github.com/apache/arrow/go/v15/parquet/compress"
+	"github.com/apache/arrow/go/v15/parquet/file"
+	"github.com/apache/arrow/go/v15/parquet/schema"
+)
+
+// checksumKey holds the CRC-32 of all bytes before the footer, since Arrow
+// neither writes nor checks Parquet's own page checksums.
+const checksumKey = "sweep.crc32"
+
+// Writer writes a Parquet file, one row group at a time.
+type Writer struct {
+	fields  []Field
+	encoder *file.Writer
+	// Arrow panics on some failed writes and drops others, so it only ever writes to memory.
+	pending  bytes.Buffer
+	out      io.Writer
+	checksum uint32
+}
+
+// NewWriter starts a file with the given columns.
+func NewWriter(out io.Writer, fields []Field) *Writer {
+	options := []parquet.WriterProperty{parquet.WithCompression(compress.Codecs.Snappy), parquet.WithDictionaryDefault(false)}
+	nodes := make(schema.FieldList, len(fields))
+	for i, f := range fields {
+		nodes[i] = f.node()
+		// The least and greatest text would be stored four times over.
+		options = append(options, parquet.WithDictionaryFor(f.Name, f.Repeats), parquet.WithStatsFor(f.Name, f.Kind != Text))
+	}
+	root := schema.MustGroup(schema.NewGroupNode("schema", parquet.Repetitions.Required, nodes, noFieldID))
+	w := &Writer{fields: fields, out: out}
+	w.encoder = file.NewParquetWriter(&w.pending, root, file.WithWriterProps(parquet.NewWriterProperties(options...)))
+	return w
+}
+
+// Write adds a row group, with a column for each field. It refuses numbers that
+// are not finite: Parquet's statistics skip NaN, which makes readers' filters wrong.
+func (w *Writer) Write(columns []Column) error {
+	group := w.encoder.AppendRowGroup()
+	for i, f := range w.fields {
+		chunk, err := group.NextColumn()
+		if err == nil {
+			err = writeColumn(chunk, &columns[i])
+		}
+		if err != nil {
+			return fmt.Errorf("column %s: %w", f.Name, err)
+		}
+	}
+	if err := group.Close(); err != nil {
+		return err
+	}
+	return w.flush()
+}
+
+// Close writes the footer, with metadata in it.
+func (w *Writer) Close(metadata map[string]string) error {
+	if err := w.flush(); err != nil {
+		return err
+	}
+	all := map[string]string{checksumKey: formatChecksum(w.checksum)}
+	maps.Copy(all, metadata)
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		if err := w.encoder.AppendKeyValueMetadata(key, all[key]); err != nil {
+			return err
+		}
+	}
+	if err := w.encoder.Close(); err != nil {
+		return err
+	}
+	return w.flush()
+}
+
+func (w *Writer) flush() error {
+	w.checksum = crc32.Update(w.checksum, crc32.IEEETable, w.pending.Bytes())
+	_, err := w.pending.WriteTo(w.out)
+	return err
+}
+
+func formatChecksum(sum uint32) string { return strconv.FormatUint(uint64(sum), 16) }
+
+func writeColumn(chunk file.ColumnChunkWriter, c *Column) (err error) {
+	var levels []int16
+	if c.Valid != nil {
+		levels = make([]int16, len(c.Valid))
+		for i, valid := range c.Valid {
+			if valid {
+				levels[i] = 1
+			}
+		}
+	}
+	switch chunk := chunk.(type) {
+	case *file.Int64ColumnChunkWriter:
+		_, err = chunk.WriteBatch(withoutNulls(c.Ints, c.Valid), levels, nil)
+	case *file.Float64ColumnChunkWriter:
+		if i := slices.IndexFunc(c.Floats, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }); i >= 0 {
+			return fmt.Errorf("row %d is %v, which cannot be stored", i, c.Floats[i])
+		}
+		_, err = chunk.WriteBatch(withoutNulls(c.Floats, c.Valid), levels, nil)
+	case *file.BooleanColumnChunkWriter:
+		_, err = chunk.WriteBatch(withoutNulls(c.Bools, c.Valid), levels, nil)
+	case *file.ByteArrayColumnChunkWriter:
+		_, err = chunk.WriteBatch(byteArrays(withoutNulls(c.Texts, c.Valid)), levels, nil)
+	}
+	return err
+}
+
+func withoutNulls[T any](values []T, valid []bool) []T {
+	if !slices.Contains(valid, false) {
+		return values
+	}
+	var present []T
+	for i, v := range values {
+		if valid[i] {
+			present = append(present, v)
+		}
+	}
+	return present
+}
+
+func byteArrays(texts []string) []parquet.ByteArray {
+	arrays := make([]parquet.ByteArray, len(texts))
+	for i, text := range texts {
+		if i > 0 && text == texts[i-1] {
+			arrays[i] = arrays[i-1]
+		} else {
+			arrays[i] = parquet.ByteArray(text)
+		}
+	}
+	return arrays
+}

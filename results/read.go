@@ -1,0 +1,64 @@
+package results
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strconv"
+
+	"rlsweep/results/internal/table"
+)
+
+// jobFile reads the columns of an episodes or evals file. After the first error,
+// which stays in err, it returns columns of zeros.
+type jobFile struct {
+	reader *table.Reader
+	err    error
+}
+
+func openJobFile(path string) (*jobFile, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	reader, err := table.NewReader(data)
+	if err != nil {
+		return nil, err
+	}
+	format, _ := strconv.Atoi(reader.Metadata(formatKey)) // 0 marks a foreign file
+	if err := (stamp{format, reader.Metadata(versionKey)}).check(); err != nil {
+		return nil, err
+	}
+	if reader.Rows() == 0 {
+		return nil, errors.New("it has no rows")
+	}
+	return &jobFile{reader: reader}, nil
+}
+
+func (j *jobFile) rows() int { return j.reader.Rows() }
+
+func (j *jobFile) column(name string) table.Column { return j.head(name, j.rows()) }
+
+func (j *jobFile) head(name string, rows int) (c table.Column) {
+	field := evalColumns[slices.IndexFunc(evalColumns, func(c column) bool { return c.Name == name })].Field
+	if j.err == nil {
+		c, j.err = j.reader.Read(field, rows)
+	}
+	if j.err != nil {
+		c = table.Column{}
+		for range rows {
+			c.Append(field, nil)
+		}
+	}
+	return c
+}
+
+func (j *jobFile) job() Job {
+	text := func(name string) string { return j.head(name, 1).Texts[0] }
+	whole := func(name string) int64 { return j.head(name, 1).Ints[0] }
+	return Job{
+		ID: text("job_id"), ConfigID: text("config_id"), Label: text("label"), Env: text("env"), Agent: text("agent"),
+		Seed: whole("seed"), AgentRevision: int(whole("agent_revision")), EnvRevision: int(whole("env_revision")),
+		Params: text("params"),
+	}
+}

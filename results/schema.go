@@ -1,0 +1,183 @@
+package results
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"rlsweep/results/internal/table"
+)
+
+// The keys of a Parquet file's metadata.
+const (
+	formatKey  = "sweep.format"
+	versionKey = "sweep.version"
+)
+
+// row is what one line of a file is made from.
+type row struct {
+	job       *Job
+	params    map[string]any
+	threshold *float64
+	Episode
+	cumulativeReturn float64
+	totalSteps       int
+	after            Evaluation
+}
+
+// column is a field, and how a row fills it. Nil is null.
+type column struct {
+	table.Field
+	value func(r *row) any
+}
+
+// jobColumns have one value throughout a file.
+var jobColumns = []string{
+	"job_id", "config_id", "label", "env", "agent", "seed", "agent_revision", "env_revision",
+	"reg", "gamma", "max_nystrom", "capacity", "params",
+}
+
+// statColumns are the keys of [Episode.Stats] that stay out of "metrics".
+var statColumns = []string{"bellman_error", "loss", "entropy", "model_size"}
+
+// episodeColumns is the one schema. Files of all releases are read together, so it can never change.
+var episodeColumns = []column{
+	required("job_id", table.Text, func(r *row) any { return r.job.ID }),
+	required("config_id", table.Text, func(r *row) any { return r.job.ConfigID }),
+	required("label", table.Text, func(r *row) any { return r.job.Label }),
+	required("env", table.Text, func(r *row) any { return r.job.Env }),
+	required("agent", table.Text, func(r *row) any { return r.job.Agent }),
+	required("seed", table.Int, func(r *row) any { return r.job.Seed }),
+	required("episode", table.Int, func(r *row) any { return int64(r.Index) }),
+	optional("env_seed", table.Int, (*row).envSeed),
+	required("agent_revision", table.Int, func(r *row) any { return int64(r.job.AgentRevision) }),
+	required("env_revision", table.Int, func(r *row) any { return int64(r.job.EnvRevision) }),
+	parameter("reg", table.Float),
+	parameter("gamma", table.Float),
+	parameter("max_nystrom", table.Int),
+	parameter("capacity", table.Int),
+	required("params", table.Text, func(r *row) any { return r.job.Params }),
+	required("episode_return", table.Float, func(r *row) any { return r.Return }),
+	required("cumulative_return", table.Float, func(r *row) any { return r.cumulativeReturn }),
+	required("steps", table.Int, func(r *row) any { return int64(r.Steps) }),
+	required("total_steps", table.Int, func(r *row) any { return int64(r.totalSteps) }),
+	required("updates", table.Int, func(r *row) any { return int64(r.Updates) }),
+	required("terminated", table.Bool, func(r *row) any { return r.Terminated }),
+	required("truncated", table.Bool, func(r *row) any { return r.Truncated }),
+	optional("success", table.Bool, (*row).success),
+	required("trained", table.Bool, func(r *row) any { return r.Trained }),
+	required("play_seconds", table.Float, func(r *row) any { return r.PlaySeconds }),
+	required("train_seconds", table.Float, func(r *row) any { return r.TrainSeconds }),
+	stat("bellman_error", table.Float),
+	stat("loss", table.Float),
+	stat("entropy", table.Float),
+	stat("model_size", table.Int),
+	optional("metrics", table.Text, (*row).metrics),
+}
+
+var evalColumns = slices.Concat(episodeColumns, []column{
+	required("after_episode", table.Int, func(r *row) any { return int64(r.after.AfterEpisodes) }),
+	required("after_steps", table.Int, func(r *row) any { return int64(r.after.AfterSteps) }),
+})
+
+func required(name string, kind table.Kind, value func(*row) any) column {
+	return column{table.Field{Name: name, Kind: kind, Repeats: slices.Contains(jobColumns, name)}, value}
+}
+
+func optional(name string, kind table.Kind, value func(*row) any) column {
+	c := required(name, kind, value)
+	c.Optional = true
+	return c
+}
+
+func parameter(name string, kind table.Kind) column {
+	return optional(name, kind, func(r *row) any {
+		value, ok := r.params[name].(float64)
+		return number(kind, value, ok)
+	})
+}
+
+func stat(name string, kind table.Kind) column {
+	return optional(name, kind, func(r *row) any {
+		value, ok := r.Stats[name]
+		return number(kind, value, ok)
+	})
+}
+
+func number(kind table.Kind, value float64, present bool) any {
+	switch {
+	case !present || !finite(value):
+		return nil
+	case kind == table.Int:
+		return int64(value)
+	}
+	return value
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+func (r *row) envSeed() any {
+	if r.EnvSeed < 0 {
+		return nil
+	}
+	return r.EnvSeed
+}
+
+func (r *row) success() any {
+	if r.threshold == nil {
+		return nil
+	}
+	return r.Return >= *r.threshold
+}
+
+func (r *row) metrics() any {
+	others := maps.Clone(r.Stats)
+	maps.DeleteFunc(others, func(key string, value float64) bool { return slices.Contains(statColumns, key) || !finite(value) })
+	if len(others) == 0 {
+		return nil
+	}
+	text, _ := json.Marshal(others) // cannot fail on finite numbers
+	return string(text)
+}
+
+// encode makes a Parquet file of batches of episodes. Running sums start again with each batch.
+func (f *Folder) encode(schema []column, job Job, threshold *float64, batches ...Evaluation) ([]byte, error) {
+	r := row{job: &job, threshold: threshold}
+	if err := json.Unmarshal([]byte(job.Params), &r.params); err != nil {
+		return nil, fmt.Errorf("params: %w", err)
+	}
+	columns := make([]table.Column, len(schema))
+	for _, r.after = range batches {
+		r.cumulativeReturn, r.totalSteps = 0, 0
+		for _, r.Episode = range r.after.Episodes {
+			r.cumulativeReturn += r.Return
+			r.totalSteps += r.Steps
+			for i, c := range schema {
+				columns[i].Append(c.Field, c.value(&r))
+			}
+		}
+	}
+	var file bytes.Buffer
+	w := table.NewWriter(&file, fields(schema))
+	if err := w.Write(columns); err != nil {
+		return nil, err
+	}
+	err := w.Close(f.metadata())
+	return file.Bytes(), err
+}
+
+func (f *Folder) metadata() map[string]string {
+	return map[string]string{formatKey: strconv.Itoa(formatVersion), versionKey: f.version}
+}
+
+func fields(schema []column) []table.Field {
+	all := make([]table.Field, len(schema))
+	for i, c := range schema {
+		all[i] = c.Field
+	}
+	return all
+}
