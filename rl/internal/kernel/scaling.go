@@ -1,0 +1,56 @@
+package kernel
+
+import (
+	"math"
+
+	"rlsweep/rl/internal/linalg"
+)
+
+// Scaling maps an input x to (x − Centre)/Scale, in each dimension.
+type Scaling struct {
+	Centre, Scale []float64
+}
+
+const (
+	// A dimension that spreads less than this counts as constant.
+	leastSpread = 1e-6
+	// A dimension's spread is at least its range over this, so that a flag that
+	// is seldom set does not put its points far from all others.
+	widestRange = 12
+)
+
+// Standardise returns the scaling that centres the rows of points, of which there
+// must be one, and puts two of them about 1/bandwidth apart.
+func Standardise(points linalg.Matrix[float64], bandwidth float64) Scaling {
+	s := Scaling{Centre: make([]float64, points.Cols), Scale: make([]float64, points.Cols)}
+	n, typicalDistance := float64(points.Rows), math.Sqrt(2*float64(points.Cols))
+	for d := range points.Cols {
+		// Sums about the first point keep a small spread around a large mean.
+		origin := points.Data[d]
+		var sum, squares, low, high float64
+		for i := range points.Rows {
+			x := points.Data[i*points.Stride+d] - origin
+			sum, squares = sum+x, squares+float64(x*x)
+			if x < low {
+				low = x
+			} else if x > high {
+				high = x
+			}
+		}
+		mean := sum / n
+		spread := math.Sqrt(max(0, squares/n-float64(mean*mean)))
+		if spread < leastSpread {
+			spread = 1
+		}
+		s.Centre[d], s.Scale[d] = origin+mean, max(spread, (high-low)/widestRange)*bandwidth*typicalDistance
+	}
+	return s
+}
+
+// Apply writes the scaled x to z, and returns z.
+func (s Scaling) Apply(z, x []float64) []float64 {
+	for d, centre := range s.Centre {
+		z[d] = (x[d] - centre) / s.Scale[d]
+	}
+	return z
+}
