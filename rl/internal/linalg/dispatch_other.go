@@ -1,4 +1,9 @@
+//go:build !amd64
+
 package linalg
+
+// supported lists the instruction sets that this processor has, the best last.
+func supported() []instructionSet { return []instructionSet{plainGo} }
 
 func (s *strip[T]) run() { s.runTwin() }
 
@@ -25,3 +30,8 @@ func axpyVectors[T Float](_ []T, _ T, _ []T) int                { return 0 }
 func scaleVectors[T Float](_ []T, _ T, _ []T) int               { return 0 }
 func widenVectors[T Float](_ []float64, _ []T) int              { return 0 }
 func skipNotBelow[T Float](_ []T, _ T) int                      { return 0 }
+func tanhVectors(_ []float32) int                               { return 0 }
+func reluVectors(_ []float32) int                               { return 0 }
+func tanhBackwardVectors(_, _ []float32) int                    { return 0 }
+func reluBackwardVectors(_, _ []float32) int                    { return 0 }
+func (*AdamStep) applyVectors(_, _, _, _ []float32) int         { return 0 }

@@ -9,6 +9,8 @@
 // overlap inputs unless a function says that it works in place.
 package linalg
 
+//go:generate go run ./internal/generate
+
 import "unsafe"
 
 // Float is the element of a matrix or vector.

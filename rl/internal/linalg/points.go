@@ -77,14 +77,15 @@ func (p *Points[T]) Nearest(x []float64) (index int, squared T) {
 	p.distances = slices.Grow(p.distances[:0], p.count)[:p.count]
 	p.SquaredDistances(p.distances, x)
 	squared = p.distances[0]
-	for i := 0; ; i++ {
-		if i += skipNotBelow(p.distances[i:], squared); i == p.count {
-			return index, squared
-		}
-		if p.distances[i] < squared {
-			index, squared = i, p.distances[i]
+	for i := 0; i < p.count; {
+		i += skipNotBelow(p.distances[i:], squared)
+		for end := min(i+perVector[T](), p.count); i < end; i++ {
+			if p.distances[i] < squared {
+				index, squared = i, p.distances[i]
+			}
 		}
 	}
+	return index, squared
 }
 
 func (p *Points[T]) scan(out []T, kernel Kernel, x []float64) {

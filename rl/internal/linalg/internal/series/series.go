@@ -1,5 +1,5 @@
-// Package series holds the constants of the exponential, for the Go twins and
-// the assembly generator to share.
+// Package series holds the constants that the Go twins and the assembly
+// generator share, chiefly those of the exponential.
 //
 // exp(x) = 2ⁿ·exp(r), where n is x/ln 2 rounded and r = x − n·ln 2 is small
 // enough for a short Taylor series.
@@ -23,6 +23,13 @@ type Exp struct {
 }
 
 const ln2High = 355.0 / 512
+
+// TanhLimit bounds 2x in tanh x, which float32 rounds to ±1 well before.
+const TanhLimit = 20
+
+// Negligible is where Adam's averages settle when a gradient stays zero. Left
+// alone they would decay into subnormal numbers.
+const Negligible = 1e-28
 
 // Single and Double are accurate to about one unit in the last place.
 var (
