@@ -42,7 +42,7 @@ func (g *rowGroup[T]) dots(dots *pairTable, w []float64, stride, vectors int) {
 		g.dotsTwin(dots, w, stride, vectors)
 		return
 	}
-	passDotsAVX2(sizeOf[T](), len(g[0]), vectors, 8*stride, unsafe.Pointer(g), address(w), unsafe.Pointer(dots))
+	passDotsAVX2(sizeOf[T](), len(g.rows[0]), vectors, 8*stride, unsafe.Pointer(g), address(w), unsafe.Pointer(dots))
 }
 
 func (g *rowGroup[T]) addTo(weights *pairTable, out []float64, stride, vectors int) {
@@ -50,7 +50,7 @@ func (g *rowGroup[T]) addTo(weights *pairTable, out []float64, stride, vectors i
 		g.addToTwin(weights, out, stride, vectors)
 		return
 	}
-	passAddAVX2(sizeOf[T](), len(g[0]), vectors, 8*stride, unsafe.Pointer(g), address(out), unsafe.Pointer(weights))
+	passAddAVX2(sizeOf[T](), len(g.rows[0]), vectors, 8*stride, unsafe.Pointer(g), address(out), unsafe.Pointer(weights))
 }
 
 func scanBlocks[T Float](out []T, kernel Kernel, blocks, query []T) {

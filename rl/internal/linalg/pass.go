@@ -7,18 +7,23 @@ const (
 	passVectors = 2
 )
 
-// rowGroup is a pass's current rows. The last group repeats its final row.
-type rowGroup[T Float] [passRows][]T
+// rowGroup is a pass's current rows, laid out as assembly reads them. The last
+// group repeats its final row.
+type rowGroup[T Float] struct {
+	rows  [passRows][]T
+	ahead [passRows][]T // fetched meanwhile, as a pass waits mostly for memory
+}
 
 // pairTable has a number for each of a pair of vectors and each row of a group.
 type pairTable [passVectors][passRows]float64
 
 func (g *rowGroup[T]) load(x Matrix[T], list selection, first int) (count int) {
-	count = min(passRows, list.count()-first)
-	for r := range g {
-		g[r] = x.Row(list.at(first + min(r, count-1)))
+	last := list.count() - 1
+	for r := range passRows {
+		g.rows[r] = x.Row(list.at(min(first+r, last)))
+		g.ahead[r] = x.Row(list.at(min(first+r+passRows, last)))
 	}
-	return count
+	return min(passRows, list.count()-first)
 }
 
 // Apply multiplies X by each row of W: out[v][i] = X[rows[i]]·W[v]. A nil list
@@ -44,7 +49,7 @@ func Apply[T Float](out Matrix[float64], x Matrix[T], rows []int, w Matrix[float
 
 func (g *rowGroup[T]) dotsTwin(dots *pairTable, w []float64, stride, vectors int) {
 	for v := range vectors {
-		for r, row := range g {
+		for r, row := range g.rows {
 			var sums [4]float64
 			for j := range roundUp(len(row), len(sums)) {
 				var a, b float64
@@ -84,7 +89,7 @@ func ApplyTransposed[T Float](out Matrix[float64], x Matrix[T], rows []int, y Ma
 
 func (g *rowGroup[T]) addToTwin(weights *pairTable, out []float64, stride, vectors int) {
 	for v := range vectors {
-		for r, row := range g {
+		for r, row := range g.rows {
 			sums := out[v*stride:][:len(row)]
 			for j, x := range row {
 				sums[j] = fma(weights[v][r], float64(x), sums[j])

@@ -4,6 +4,8 @@ import "fmt"
 
 const passRows = 4
 
+var rowsAhead = [passRows]string{"R13", "R14", "R15", "AX"}
+
 // pass writes what the two passes share. R8 to R11 are the rows, SI and DI the
 // float64 vectors, DX the table, and BX counts columns. Y14 masks the last
 // columns of a row, and Y15 those of a vector.
@@ -12,6 +14,9 @@ func (w *writer) pass(name string, begin, end func(vectors int), step func(vecto
 		w.load("rows", "AX", "first", "SI", "step", "DI", "table", "DX", "cols", "CX")
 		for r := range passRows {
 			w.line("MOVQ %d(AX), R%d", 24*r, 8+r)
+		}
+		for r, register := range rowsAhead {
+			w.line("MOVQ %d(AX), %s", 24*(passRows+r), register)
 		}
 		w.line("ADDQ SI, DI")
 		w.line("XORQ BX, BX")
@@ -32,6 +37,9 @@ func (w *writer) columns(vectors int, step func(vectors int, masked bool)) {
 	w.line("JEQ @rest")
 	w.line("PCALIGN $32")
 	w.line("@columns:")
+	for _, register := range rowsAhead {
+		w.line("PREFETCHT0 (%s)(BX*%d)", register, w.size)
+	}
 	step(vectors, false)
 	w.line("ADDQ $4, BX")
 	w.line("CMPQ BX, CX")
