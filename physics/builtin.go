@@ -3,6 +3,8 @@ package physics
 // Builtin lists the environments that come with the product.
 func Builtin() []Definition {
 	return []Definition{
+		define("land between the flags with three engines, fired one at a time", 1, landerSettings{name: "LunarLander-v3"}),
+		define("the lander with two throttles", 1, landerSettings{name: "LunarLanderContinuous-v3", continuous: true}),
 		define("keep a pole upright by pushing its cart left or right", 1, cartPoleSettings{}),
 		define("keep a pole upright by a continuous force on its cart", 1, pendulumSettings{name: "InvertedPendulum-v5"}),
 		define("as InvertedPendulum-v5, but the step of the fall pays too", 1, pendulumSettings{name: "InvertedPendulum-v2", fallReward: 1}),
