@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,6 +28,8 @@ type PlannedConfig struct {
 	ID      string  `json:"id"`
 	Label   string  `json:"label"`
 	Outputs Outputs `json:"outputs,omitzero"`
+	// Dropped is set by [Folder.Planned] if a later plan of the same grid file leaves the config out.
+	Dropped bool `json:"-"`
 }
 
 // A plan is stored as state/planned/<sequence>-<hash>.jsonl.gz: a header line,
@@ -108,10 +111,14 @@ func (f *Folder) planNames() ([]string, error) {
 // Planned visits once each config that was ever planned, with the grid and seeds
 // of the latest plan that names it. The latest plan's configs come first.
 func (f *Folder) Planned(visit func(config PlannedConfig, grid string, seeds []int64)) error {
-	seen := map[string]bool{}
+	seen, latestOfGrid := map[string]bool{}, map[string]*planHeader{}
 	once := func(config PlannedConfig, plan *planHeader) {
+		grid := filepath.Base(plan.Grid) // the same file is named from several places
+		if latestOfGrid[grid] == nil {
+			latestOfGrid[grid] = plan
+		}
 		if !seen[config.ID] {
-			seen[config.ID] = true
+			seen[config.ID], config.Dropped = true, latestOfGrid[grid] != plan
 			visit(config, plan.Grid, plan.Seeds)
 		}
 	}

@@ -1,7 +1,10 @@
 package results
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -33,6 +36,33 @@ func openJobFile(path string) (*jobFile, error) {
 		return nil, errors.New("it has no rows")
 	}
 	return &jobFile{reader: reader}, nil
+}
+
+// openOwnFile opens a file that is named for a job, and checks that it is that job's.
+func openOwnFile(path, jobID string) (*jobFile, Job, error) {
+	file, err := openJobFile(path)
+	if err != nil {
+		return nil, Job{}, err
+	}
+	job := file.job()
+	return file, job, cmp.Or(file.err, checkOwner(job, jobID))
+}
+
+// checkOwner catches copies, whose rows would count twice.
+func checkOwner(job Job, jobID string) error {
+	if job.ID != jobID {
+		return fmt.Errorf("it belongs to job %s, and %w under this name", job.ID, errForeign)
+	}
+	return nil
+}
+
+// threshold is NaN if the environment has none.
+func (j *jobFile) threshold() float64 {
+	threshold, err := strconv.ParseFloat(j.reader.Metadata(thresholdKey), 64)
+	if err != nil {
+		return math.NaN()
+	}
+	return threshold
 }
 
 func (j *jobFile) rows() int { return j.reader.Rows() }

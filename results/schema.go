@@ -14,8 +14,10 @@ import (
 
 // The keys of a Parquet file's metadata.
 const (
-	formatKey  = "sweep.format"
-	versionKey = "sweep.version"
+	formatKey    = "sweep.format"
+	versionKey   = "sweep.version"
+	thresholdKey = "sweep.threshold" // the return that counts as success, if any
+	metricsKey   = "sweep.metrics"   // a JSON list of the keys in the metrics column, if any
 )
 
 // row is what one line of a file is made from.
@@ -27,6 +29,7 @@ type row struct {
 	cumulativeReturn float64
 	totalSteps       int
 	after            Evaluation
+	metricKeys       map[string]bool // of this row and those before it
 }
 
 // column is a field, and how a row fills it. Nil is null.
@@ -72,10 +75,10 @@ var episodeColumns = []column{
 	required("trained", table.Bool, func(r *row) any { return r.Trained }),
 	required("play_seconds", table.Float, func(r *row) any { return r.PlaySeconds }),
 	required("train_seconds", table.Float, func(r *row) any { return r.TrainSeconds }),
-	stat("bellman_error", table.Float),
-	stat("loss", table.Float),
-	stat("entropy", table.Float),
-	stat("model_size", table.Int),
+	statistic("bellman_error", table.Float),
+	statistic("loss", table.Float),
+	statistic("entropy", table.Float),
+	statistic("model_size", table.Int),
 	optional("metrics", table.Text, (*row).metrics),
 }
 
@@ -101,7 +104,7 @@ func parameter(name string, kind table.Kind) column {
 	})
 }
 
-func stat(name string, kind table.Kind) column {
+func statistic(name string, kind table.Kind) column {
 	return optional(name, kind, func(r *row) any {
 		value, ok := r.Stats[name]
 		return number(kind, value, ok)
@@ -140,13 +143,16 @@ func (r *row) metrics() any {
 	if len(others) == 0 {
 		return nil
 	}
+	for key := range others {
+		r.metricKeys[key] = true
+	}
 	text, _ := json.Marshal(others) // cannot fail on finite numbers
 	return string(text)
 }
 
 // encode makes a Parquet file of batches of episodes. Running sums start again with each batch.
 func (f *Folder) encode(schema []column, job Job, threshold *float64, batches ...Evaluation) ([]byte, error) {
-	r := row{job: &job, threshold: threshold}
+	r := row{job: &job, threshold: threshold, metricKeys: map[string]bool{}}
 	if err := json.Unmarshal([]byte(job.Params), &r.params); err != nil {
 		return nil, fmt.Errorf("params: %w", err)
 	}
@@ -166,7 +172,15 @@ func (f *Folder) encode(schema []column, job Job, threshold *float64, batches ..
 	if err := w.Write(columns); err != nil {
 		return nil, err
 	}
-	err := w.Close(f.metadata())
+	metadata := f.metadata()
+	if threshold != nil {
+		metadata[thresholdKey] = strconv.FormatFloat(*threshold, 'g', -1, 64)
+	}
+	if len(r.metricKeys) > 0 {
+		keys, _ := json.Marshal(slices.Sorted(maps.Keys(r.metricKeys))) // cannot fail on strings
+		metadata[metricsKey] = string(keys)
+	}
+	err := w.Close(metadata)
 	return file.Bytes(), err
 }
 

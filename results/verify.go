@@ -96,26 +96,14 @@ func (v *verifier) checkRows(path string, schema []column) {
 }
 
 func readWhole(path, jobID string, schema []column) error {
-	file, err := openJobFile(path)
+	file, _, err := openOwnFile(path, jobID)
 	if err != nil {
 		return err
 	}
 	for _, c := range schema {
 		file.column(c.Name)
 	}
-	job := file.job()
-	if file.err != nil {
-		return file.err
-	}
-	return checkOwner(job, jobID)
-}
-
-// checkOwner catches copies, whose rows would count twice.
-func checkOwner(job Job, jobID string) error {
-	if job.ID != jobID {
-		return fmt.Errorf("it belongs to job %s, and %w under this name", job.ID, errForeign)
-	}
-	return nil
+	return file.err
 }
 
 func (v *verifier) checkCheckpoints(dir string) {

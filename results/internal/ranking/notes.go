@@ -1,0 +1,63 @@
+package ranking
+
+import "fmt"
+
+// significance is the p-value below which a difference is called more than noise.
+const significance = 0.05
+
+// Method says how scores are made.
+func (r *Ranking) Method() string {
+	episodes := fmt.Sprintf("the last %s", Count(r.Last, "episode"))
+	if r.Evals {
+		episodes = "the last evaluation"
+	}
+	return "Score: the interquartile mean, over seeds, of the mean return of " + episodes + "."
+}
+
+// Notes says what the whole ranking leaves out.
+func (r *Ranking) Notes() []string {
+	const mostSkipped = 3
+	var notes []string
+	if r.Unstarted > 0 {
+		notes = append(notes, fmt.Sprintf("Not ranked: %s with no result yet.", Count(r.Unstarted, "planned config")))
+	}
+	for _, why := range r.Skipped[:min(mostSkipped, len(r.Skipped))] {
+		notes = append(notes, "Left out "+Printable(why)+".")
+	}
+	if len(r.Skipped) > 0 {
+		notes = append(notes, fmt.Sprintf("%s could not be used; `sweep status --verify` gives the remedy.", Count(len(r.Skipped), "file")))
+	}
+	return notes
+}
+
+// Notes says how far the group's order can be trusted.
+func (g *Group) Notes() []string {
+	var notes []string
+	if compared := g.count(func(c *Config) bool { return known(c.P) }); compared > 0 {
+		behind := g.count(func(c *Config) bool { return c.P < significance && c.Difference < 0 })
+		notes = append(notes, fmt.Sprintf("Behind the leader by more than noise: %d of %s (paired by seed, p < %g, each taken alone).",
+			behind, Count(compared, "config"), significance))
+	}
+	if n := g.count(func(c *Config) bool { return len(c.Runs) == 1 }); n > 0 {
+		notes = append(notes, fmt.Sprintf("One seed gives no interval (%s); run more seeds to tell a difference from noise.", Count(n, "config")))
+	}
+	if n := g.count(func(c *Config) bool { return len(c.Missing) > 0 }); n > 0 {
+		notes = append(notes, fmt.Sprintf("Seeds are missing from %s, so the order may still change.", Count(n, "config")))
+	}
+	if !known(g.Worst) {
+		return append(notes, "Every seed diverged; `sweep status` tells why.")
+	}
+	if g.count(func(c *Config) bool { return c.Diverged > 0 }) > 0 {
+		notes = append(notes, fmt.Sprintf("A diverged seed counts as the worst score seen, %s. A config that mostly diverged ranks last.",
+			g.ScoreFormat()(g.Worst)))
+	}
+	return notes
+}
+
+// Count puts a number before a noun, in the plural if need be.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

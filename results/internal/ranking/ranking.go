@@ -1,0 +1,178 @@
+// Package ranking orders configs by their seeds' scores, and writes the outcome
+// as text, JSON or a grid file. docs/analysis.md gives the rules.
+package ranking
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"rlsweep/results/internal/stats"
+)
+
+// Run is what one job adds to its config. A diverged run has only its id and seed.
+type Run struct {
+	JobID    string
+	Seed     int64
+	Diverged bool
+
+	Score                 float64
+	Success               float64 // the share of scored episodes that reached the threshold; NaN if there is none
+	SolvedAt              float64 // episodes until the moving mean reached it; +Inf if it never did
+	TrainSeconds, Seconds float64
+	Curve                 []Point
+}
+
+// Point is how a run stood at the end of an episode.
+type Point struct {
+	Episodes, Steps  float64
+	Return           float64 // a moving mean
+	CumulativeReturn float64
+	TrainSeconds     float64 // so far
+}
+
+// Config is a config with its runs. In Summary, NaN stands for no answer.
+type Config struct {
+	ID, Label, Agent, Env      string
+	AgentRevision, EnvRevision int
+	Params                     Params
+	Runs                       []Run
+	Planned                    []int64 // the seeds that it should have
+	EvalEpisodes               int
+	Summary
+}
+
+// Summary is what [Rank] finds for a config.
+type Summary struct {
+	Rank                         int
+	Score, Margin                float64
+	Diverged                     int
+	Missing                      []int64
+	Success, SolvedAt            float64
+	TrainSeconds, Seconds        float64
+	Difference, DifferenceMargin float64 // from the leader, over the seeds that both have
+	P                            float64
+	SharedSeeds                  int
+}
+
+// Group holds the configs that faced the same task, the best first.
+type Group struct {
+	Env         string
+	EnvRevision int
+	Task        Params // the environment's options and the run's length
+	Title       string
+	Varying     []string // the keys that tell its configs apart
+	Configs     []*Config
+	Worst       float64 // the lowest score of any seed, which diverged seeds are given
+}
+
+// Ranking is a run folder's groups, the largest first.
+type Ranking struct {
+	Last      int  // how many of a job's last episodes make its score
+	Evals     bool // scores come from the last evaluation instead
+	Groups    []*Group
+	Unstarted int      // planned configs without any result
+	Skipped   []string // why files were left out
+}
+
+// Rank sorts configs into groups, and fills in their summaries.
+func Rank(configs []*Config) []*Group {
+	byTask := map[string]*Group{}
+	for _, c := range configs {
+		g := newGroup(c)
+		key := g.key()
+		if byTask[key] == nil {
+			byTask[key] = g
+		}
+		byTask[key].Configs = append(byTask[key].Configs, c)
+	}
+	var groups []*Group
+	for _, key := range slices.Sorted(maps.Keys(byTask)) {
+		byTask[key].rank()
+		groups = append(groups, byTask[key])
+	}
+	slices.SortStableFunc(groups, func(a, b *Group) int { return len(b.Configs) - len(a.Configs) })
+	nameGroups(groups)
+	return groups
+}
+
+func (g *Group) rank() {
+	g.Worst = math.NaN()
+	for _, c := range g.Configs {
+		slices.SortFunc(c.Runs, func(a, b Run) int { return cmp.Compare(a.Seed, b.Seed) })
+		for _, run := range c.Runs {
+			if !run.Diverged && (math.IsNaN(g.Worst) || run.Score < g.Worst) {
+				g.Worst = run.Score
+			}
+		}
+	}
+	for _, c := range g.Configs {
+		c.summarise(g.Worst)
+	}
+	slices.SortFunc(g.Configs, func(a, b *Config) int {
+		return cmp.Or(a.tier()-b.tier(), cmp.Compare(b.Score, a.Score), a.Diverged-b.Diverged, cmp.Compare(a.ID, b.ID))
+	})
+	for i, c := range g.Configs {
+		c.Rank = i + 1
+		c.compareWith(g.Configs[0])
+	}
+	g.Varying = varying(g.Configs)
+}
+
+// tier puts a config last if most of its seeds diverged. The worst score seen is
+// too mild a stand-in when all the other configs did about equally well.
+func (c *Config) tier() int {
+	if 2*c.Diverged > len(c.Runs) {
+		return 1
+	}
+	return 0
+}
+
+func (c *Config) summarise(worst float64) {
+	var scores, successes, solvedAt, trainSeconds, seconds []float64
+	ran := map[int64]bool{}
+	for i := range c.Runs {
+		run := &c.Runs[i]
+		if run.Diverged {
+			c.Diverged++
+			run.Score, run.Success, run.SolvedAt = worst, 0, math.Inf(1)
+		} else {
+			trainSeconds, seconds = append(trainSeconds, run.TrainSeconds), append(seconds, run.Seconds)
+		}
+		scores, successes, solvedAt = append(scores, run.Score), append(successes, run.Success), append(solvedAt, run.SolvedAt)
+		ran[run.Seed] = true
+	}
+	c.Score, c.Margin = stats.IQM(scores), stats.Margin(scores)
+	c.Success, c.SolvedAt = stat.Mean(successes, nil), stats.Quantile(solvedAt, 0.5)
+	c.TrainSeconds, c.Seconds = stat.Mean(trainSeconds, nil), stat.Mean(seconds, nil)
+	if c.Diverged == len(c.Runs) {
+		c.Margin, c.Success = math.NaN(), math.NaN()
+	}
+	c.Missing = slices.DeleteFunc(slices.Clone(c.Planned), func(seed int64) bool { return ran[seed] })
+}
+
+// compareWith pairs runs by seed, since a seed meets the same episodes under every config.
+func (c *Config) compareWith(leader *Config) {
+	var differences []float64
+	for _, run := range c.Runs {
+		i, shared := slices.BinarySearchFunc(leader.Runs, run.Seed, func(r Run, seed int64) int { return cmp.Compare(r.Seed, seed) })
+		if shared && c != leader && !math.IsNaN(run.Score) {
+			differences = append(differences, run.Score-leader.Runs[i].Score)
+		}
+	}
+	c.SharedSeeds = len(differences)
+	c.Difference, c.DifferenceMargin, c.P = stats.PairedTest(differences)
+}
+
+// BestRun returns the config's highest-scoring run that did not diverge.
+func (c *Config) BestRun() (best Run, ok bool) {
+	for _, run := range c.Runs {
+		if !run.Diverged && (!ok || run.Score > best.Score) {
+			best, ok = run, true
+		}
+	}
+	return best, ok
+}

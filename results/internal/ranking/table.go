@@ -1,0 +1,126 @@
+package ranking
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// none stands in a cell that has no value.
+const none = "-"
+
+// Column is one column of a group's table.
+type Column struct {
+	Header string
+	Text   bool // words, as against numbers
+	Cell   func(*Config) string
+}
+
+// IntervalHeader heads the column of the scores' intervals.
+const IntervalHeader = "95% interval"
+
+// Columns lays out the group's table.
+func (g *Group) Columns() []Column {
+	score := g.ScoreFormat()
+	columns := []Column{
+		{"rank", false, func(c *Config) string { return strconv.Itoa(c.Rank) }},
+		{"label", true, func(c *Config) string { return Printable(c.Label) }},
+	}
+	for _, key := range g.Varying {
+		columns = append(columns, Column{Printable(key), false, func(c *Config) string {
+			if p, ok := c.Setting(key); ok {
+				return p.Display()
+			}
+			return none
+		}})
+	}
+	return append(columns, []Column{
+		{"score", false, func(c *Config) string { return score(c.Score) }},
+		{IntervalHeader, false, func(c *Config) string {
+			return ifKnown(c.Margin, score(c.Score-c.Margin)+" to "+score(c.Score+c.Margin))
+		}},
+		{"seeds", true, (*Config).seedsCell},
+		{"success", false, func(c *Config) string { return ifKnown(c.Success, fmt.Sprintf("%.0f%%", 100*c.Success)) }},
+		{"solved at", false, func(c *Config) string { return ifKnown(c.SolvedAt, fmt.Sprintf("%.0f", c.SolvedAt)) }},
+		{"train", false, func(c *Config) string { return ifKnown(c.TrainSeconds, duration(c.TrainSeconds)) }},
+		{"vs leader", false, func(c *Config) string {
+			if !known(c.DifferenceMargin) {
+				return score(c.Difference)
+			}
+			return score(c.Difference) + " ± " + score(c.DifferenceMargin)
+		}},
+		{"p", false, (*Config).pCell},
+		{"config", true, func(c *Config) string { return Printable(c.ID) }},
+	}...)
+}
+
+// ScoreFormat gives the largest of the group's scores four digits, and the others as many decimals.
+func (g *Group) ScoreFormat() func(float64) string {
+	var largest float64
+	for _, c := range g.Configs {
+		if known(c.Score) {
+			largest = max(largest, math.Abs(c.Score))
+		}
+	}
+	style, digits := byte('f'), 1
+	if largest > 1e9 || largest > 0 && largest < 1e-4 {
+		style, digits = 'g', 4
+	} else if largest > 0 {
+		digits = max(0, 3-int(math.Floor(math.Log10(largest))))
+	}
+	return func(v float64) string { return ifKnown(v, strconv.FormatFloat(v, style, digits, 64)) }
+}
+
+func (c *Config) seedsCell() string {
+	cell := strconv.Itoa(len(c.Runs))
+	if len(c.Missing) > 0 {
+		cell += fmt.Sprintf(" of %d", len(c.Runs)+len(c.Missing))
+	}
+	if c.Diverged > 0 {
+		cell += fmt.Sprintf(" (%d diverged)", c.Diverged)
+	}
+	return cell
+}
+
+func (c *Config) pCell() string {
+	if c.P < 0.001 {
+		return "<0.001"
+	}
+	return ifKnown(c.P, fmt.Sprintf("%.3f", c.P))
+}
+
+func duration(seconds float64) string {
+	switch {
+	case seconds < 10:
+		return fmt.Sprintf("%.2f s", seconds)
+	case seconds < 600:
+		return fmt.Sprintf("%.0f s", seconds)
+	}
+	return fmt.Sprintf("%.0f min", seconds/60)
+}
+
+func known(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+func ifKnown(v float64, text string) string {
+	if !known(v) {
+		return none
+	}
+	return text
+}
+
+// Describe names a config by its label and the parameters that vary.
+func (g *Group) Describe(c *Config) string {
+	parts := []string{Printable(c.Label)}
+	for _, key := range g.Varying {
+		if p, ok := c.Setting(key); ok {
+			parts = append(parts, Printable(key)+"="+p.Display())
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func (g *Group) count(matches func(*Config) bool) int {
+	return len(slices.DeleteFunc(slices.Clone(g.Configs), func(c *Config) bool { return !matches(c) }))
+}

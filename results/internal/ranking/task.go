@@ -1,0 +1,61 @@
+package ranking
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// definesTask reports whether scores under different values of key cannot be compared.
+func definesTask(key string) bool {
+	return key == "episodes" || key == "total_steps" || key == "max_steps" || strings.HasPrefix(key, "env.") && !incidental(key)
+}
+
+// incidental keys are stored with a job, but change nothing in its rows.
+func incidental(key string) bool { return key == "timeout" || key == "env.timeout" }
+
+func newGroup(c *Config) *Group {
+	task := slices.DeleteFunc(slices.Clone(c.Params), func(p Param) bool { return !definesTask(p.Key) })
+	slices.SortFunc(task, func(a, b Param) int { return strings.Compare(a.Key, b.Key) })
+	return &Group{Env: c.Env, EnvRevision: c.EnvRevision, Task: task}
+}
+
+func (g *Group) key() string { return fmt.Sprintf("%q %d %q", g.Env, g.EnvRevision, g.Task) }
+
+// BySteps reports whether the runs' length was given in steps.
+func (g *Group) BySteps() bool {
+	p, ok := g.Task.Get("total_steps")
+	return ok && p.Text() != "0"
+}
+
+// nameGroups titles each group by its environment and length, and by whatever
+// else differs between the groups of that environment.
+func nameGroups(groups []*Group) {
+	differences := valueSets{}
+	for _, g := range groups {
+		for _, p := range g.details() {
+			differences.add(g.Env, p)
+		}
+	}
+	for _, g := range groups {
+		parts := []string{Printable(g.Env)}
+		if p, _ := g.Task.Get("total_steps"); g.BySteps() {
+			parts = append(parts, p.Display()+" steps")
+		} else if p, ok := g.Task.Get("episodes"); ok {
+			parts = append(parts, p.Display()+" episodes")
+		}
+		for _, p := range g.details() {
+			if differences.varies(g.Env, p.Key) || differences.holders(g.Env, p.Key) < differences.holders(g.Env, envRevisionKey) {
+				parts = append(parts, Printable(p.Key)+"="+p.Display())
+			}
+		}
+		g.Title = strings.Join(parts, ", ")
+	}
+}
+
+const envRevisionKey = "env_revision"
+
+func (g *Group) details() Params {
+	details := slices.DeleteFunc(slices.Clone(g.Task), func(p Param) bool { return p.Key == "episodes" || p.Key == "total_steps" })
+	return append(details, Param{envRevisionKey, fmt.Append(nil, g.EnvRevision)})
+}

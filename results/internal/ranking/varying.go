@@ -1,0 +1,119 @@
+package ranking
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+const (
+	agentKey         = "agent"
+	agentRevisionKey = "agent_revision"
+)
+
+// valueSets notes, for each key within each scope, whether it took several values.
+type valueSets map[[2]string]*valueSet
+
+type valueSet struct {
+	first   string
+	several bool
+	holders int
+}
+
+func (v valueSets) add(scope string, p Param) {
+	at := [2]string{scope, p.Key}
+	if v[at] == nil {
+		v[at] = &valueSet{first: string(p.Value)}
+	}
+	v[at].several = v[at].several || v[at].first != string(p.Value)
+	v[at].holders++
+}
+
+func (v valueSets) varies(scope, key string) bool {
+	set := v[[2]string{scope, key}]
+	return set != nil && set.several
+}
+
+func (v valueSets) holders(scope, key string) int {
+	if set := v[[2]string{scope, key}]; set != nil {
+		return set.holders
+	}
+	return 0
+}
+
+// Setting returns one of the config's parameters, or its agent's revision.
+func (c *Config) Setting(key string) (Param, bool) {
+	if key == agentRevisionKey {
+		return Param{key, fmt.Append(nil, c.AgentRevision)}, true
+	}
+	return c.Params.Get(key)
+}
+
+// varying lists the keys that differ between configs of one agent. Agents'
+// differing defaults were nobody's choice, and would fill the table.
+func varying(configs []*Config) []string {
+	// The order of the keys must not depend on who is ahead.
+	configs = slices.SortedFunc(slices.Values(configs), func(a, b *Config) int {
+		return cmp.Or(cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.ID, b.ID))
+	})
+	byAgent, byLabel := valueSets{}, valueSets{}
+	for _, c := range configs {
+		byLabel.add(c.Label, Param{agentKey, quote(c.Agent)})
+		for _, p := range c.settings() {
+			byAgent.add(c.Agent, p)
+		}
+	}
+	var keys []string
+	for _, c := range configs {
+		if byLabel.varies(c.Label, agentKey) && !slices.Contains(keys, agentKey) {
+			keys = slices.Insert(keys, 0, agentKey)
+		}
+		for _, p := range c.settings() {
+			// An own trainer's arguments have no defaults, so leaving one out is a choice.
+			leftOut := strings.HasPrefix(p.Key, "args.") && byAgent.holders(c.Agent, p.Key) < byAgent.holders(c.Agent, agentRevisionKey)
+			if (leftOut || byAgent.varies(c.Agent, p.Key)) && !incidental(p.Key) && !slices.Contains(keys, p.Key) {
+				keys = append(keys, p.Key)
+			}
+		}
+	}
+	return slices.DeleteFunc(keys, func(key string) bool { return followsPlainKey(configs, key) })
+}
+
+func (c *Config) settings() Params {
+	revision, _ := c.Setting(agentRevisionKey)
+	return append(slices.Clip(c.Params), revision)
+}
+
+// followsPlainKey reports whether a role's key, such as actor.reg, is for each
+// agent a fixed multiple of the plain key that gives its default.
+func followsPlainKey(configs []*Config, key string) bool {
+	_, plainKey, isRole := strings.Cut(key, ".")
+	if !isRole {
+		return false
+	}
+	ratios := map[string]float64{}
+	for _, c := range configs {
+		role, ok := c.Params.Get(key)
+		if !ok {
+			continue
+		}
+		plain, _ := c.Params.Get(plainKey)
+		top, topOK := role.Number()
+		bottom, bottomOK := plain.Number()
+		if !topOK || !bottomOK {
+			return false
+		}
+		ratio := 1.0
+		if top != bottom {
+			ratio = top / bottom
+		}
+		if first, seen := ratios[c.Agent]; !seen {
+			ratios[c.Agent] = ratio
+		} else if !(math.Abs(ratio/first-1) < 1e-9) {
+			return false
+		}
+	}
+	return true
+}

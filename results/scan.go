@@ -1,0 +1,69 @@
+package results
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// ErrRequest matches the errors that the caller's arguments caused, such as a
+// folder without results or a job that does not exist.
+var ErrRequest = errors.New("bad request")
+
+type requestError struct{ error }
+
+func (requestError) Is(target error) bool { return target == ErrRequest }
+
+func badRequest(format string, args ...any) error { return requestError{fmt.Errorf(format, args...)} }
+
+// listForReading is List for those who need the folder to be there.
+func (f *Folder) listForReading() (*Listing, error) {
+	const hint = "give a run folder, such as runs/NAME, which `sweep run` makes"
+	info, err := os.Stat(f.dir)
+	switch {
+	case errors.Is(err, os.ErrNotExist):
+		return nil, badRequest("%s does not exist; %s", f.dir, hint)
+	case err != nil:
+		return nil, err
+	case !info.IsDir():
+		return nil, badRequest("%s is a file; %s", f.dir, hint)
+	case exists(f.path(episodesDir)) || exists(f.path(stateDir)):
+		return f.List()
+	case exists(f.path("..", episodesDir)):
+		return nil, badRequest("%s is inside a run folder; give %s", f.dir, filepath.Clean(f.path("..")))
+	}
+	return nil, badRequest("%s holds no results; %s", f.dir, hint)
+}
+
+// inOrder runs read on all processors, and hands the outcomes to use in the order
+// of items. It holds few at a time, so memory does not grow with the folder.
+func inOrder[Item, Outcome any](ctx context.Context, items []Item, read func(Item) Outcome, use func(Outcome) error) error {
+	const mostWorkers, perWorker = 8, 8
+	workers := min(runtime.GOMAXPROCS(0), mostWorkers)
+	for batch := range slices.Chunk(items, workers*perWorker) {
+		outcomes := make([]Outcome, len(batch))
+		var readers errgroup.Group
+		readers.SetLimit(workers)
+		for i, item := range batch {
+			readers.Go(func() error {
+				outcomes[i] = read(item)
+				return ctx.Err()
+			})
+		}
+		if err := readers.Wait(); err != nil {
+			return err
+		}
+		for _, outcome := range outcomes {
+			if err := use(outcome); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
