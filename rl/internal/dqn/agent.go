@@ -1,0 +1,138 @@
+// Package dqn is deep Q-learning with a replay and a target network.
+// docs/networks.md has the equations.
+package dqn
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"rlsweep/rl"
+	"rlsweep/rl/internal/discrete"
+	"rlsweep/rl/internal/linalg"
+	"rlsweep/rl/internal/nn"
+)
+
+type agent struct {
+	*settings
+	q, target *nn.Network
+	adam      *nn.Adam
+	replay    replay
+	rng       *rand.Rand // draws minibatches
+
+	values           []float64 // of each action, at one state
+	rows             []int
+	inputs, gradient nn.Batch
+	stats            rl.Stats
+}
+
+func (s *settings) New(job rl.Job) rl.Agent {
+	env := job.Env
+	a := &agent{
+		settings: s,
+		q:        s.network.New(env.ObservationSize, env.Actions),
+		target:   s.network.New(env.ObservationSize, env.Actions),
+		replay:   replay{capacity: s.capacity, width: env.ObservationSize},
+		rng:      job.Rand("minibatches", 0),
+		values:   make([]float64, env.Actions),
+		rows:     make([]int, s.batchSize),
+		stats:    rl.Stats{},
+	}
+	s.network.Initialise(a.q, 1, job.Rand("q weights", 0))
+	copy(a.target.Values, a.q.Values)
+	a.adam = s.network.NewAdam(a.q.Parameters)
+	return a
+}
+
+func (a *agent) Lanes() int { return a.envs }
+
+func (a *agent) Act(step *rl.Step) {
+	if step.Rand.Float64() < a.epsilon(step.Taken) {
+		step.Action[0] = float64(step.Rand.IntN(len(a.values)))
+		return
+	}
+	a.Greedy(step)
+}
+
+func (a *agent) Greedy(step *rl.Step) {
+	linalg.Widen(a.values, a.q.Predict(step.Observation))
+	step.Action[0] = float64(discrete.Argmax(a.values, step.Rand))
+}
+
+func (a *agent) Observe(step *rl.Step) bool {
+	a.replay.add(step)
+	seen := a.replay.added
+	if seen%a.targetEvery == 0 {
+		a.target.MoveTowards(a.q, a.targetRate)
+	}
+	return seen >= a.learningStarts && seen%a.trainEvery == 0
+}
+
+// totals are sums over a round's steps.
+type totals struct{ loss, bellmanError, value float64 }
+
+func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
+	var sums totals
+	for range a.gradientSteps {
+		for i := range a.rows {
+			a.rows[i] = a.rng.IntN(len(a.replay.steps))
+		}
+		for chunk := range slices.Chunk(a.rows, nn.Chunk) {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			a.addGradient(&sums, chunk)
+		}
+		if err := a.network.Step(a.adam); err != nil {
+			return nil, err
+		}
+	}
+	visits := float64(a.gradientSteps) * float64(a.batchSize)
+	a.stats["loss"] = sums.loss / visits
+	a.stats["bellman_error"] = sums.bellmanError / visits
+	a.stats["mean_q"] = sums.value / visits
+	a.stats["epsilon"] = a.epsilon(a.replay.added)
+	a.stats["model_size"] = float64(len(a.q.Values))
+	return a.stats, nil
+}
+
+// addGradient differentiates those rows' part in the minibatch's mean of
+//
+//	loss(Q(s, a) − reward − γ·max Q_target(s′, ·)),  the last term absent after termination.
+func (a *agent) addGradient(sums *totals, rows []int) {
+	r := &a.replay
+	nn.Gather(&a.inputs, r.next, r.width, rows)
+	next := a.target.Forward(a.inputs)
+	nn.Gather(&a.inputs, r.observations, r.width, rows)
+	values := a.q.Forward(a.inputs)
+
+	a.gradient.Resize(values.Rows, values.Cols)
+	clear(a.gradient.Data)
+	for k, i := range rows {
+		step := r.steps[i]
+		value, target := float64(values.Row(k)[step.action]), step.reward
+		if !step.terminated {
+			target += a.gamma * float64(slices.Max(next.Row(k)))
+		}
+		loss, slope := a.penalise(value - target)
+		a.gradient.Row(k)[step.action] = float32(slope / float64(a.batchSize))
+		sums.loss += loss
+		sums.bellmanError += math.Abs(value - target)
+		sums.value += value
+	}
+	a.q.Backward(a.gradient)
+}
+
+// penalise returns miss²/2 and its slope, which Huber's loss keeps within ±1.
+func (a *agent) penalise(miss float64) (loss, slope float64) {
+	slope = miss
+	if a.huber {
+		slope = max(-1, min(miss, 1))
+	}
+	return slope * (miss - slope/2), slope
+}
+
+func (a *agent) Save() []rl.Array { return nn.Save(a.q.Tensors("q")) }
+
+func (a *agent) Load(saved []rl.Array) error { return nn.Load(a.q.Tensors("q"), saved) }

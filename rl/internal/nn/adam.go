@@ -1,0 +1,81 @@
+package nn
+
+import (
+	"fmt"
+	"math"
+
+	"rlsweep/rl"
+	"rlsweep/rl/internal/linalg"
+)
+
+const beta1, beta2 = 0.9, 0.999
+
+// Adam trains parameters by the method of Kingma and Ba.
+type Adam struct {
+	settings Settings
+	groups   []group
+	// 1 − βᵗ: how much of each running average comes from gradients, not its zero start.
+	meanShare, squareShare float64
+}
+
+type group struct {
+	Parameters
+	mean, square []float32
+}
+
+// NewAdam returns an optimiser for all of those parameters.
+func (s Settings) NewAdam(parameters ...Parameters) *Adam {
+	a := &Adam{settings: s}
+	for _, p := range parameters {
+		a.groups = append(a.groups, group{p, make([]float32, len(p.Values)), make([]float32, len(p.Values))})
+	}
+	return a
+}
+
+// Step limits the length of the optimisers' gradients, taken as one vector, has
+// each take a step, and zeroes the gradients. If they are not finite it returns
+// [rl.ErrDiverged] and changes nothing.
+func (s Settings) Step(optimisers ...*Adam) error {
+	squared := 0.0
+	for _, a := range optimisers {
+		for _, g := range a.groups {
+			squared += float64(linalg.Dot(g.Gradient, g.Gradient))
+		}
+	}
+	if math.IsNaN(squared) || math.IsInf(squared, 0) {
+		return fmt.Errorf("%w: the length of the network's gradient is %v; lower lr", rl.ErrDiverged, squared)
+	}
+	scale := 1.0
+	if norm := math.Sqrt(squared); s.MaxGradNorm > 0 && norm > s.MaxGradNorm {
+		scale = s.MaxGradNorm / norm
+	}
+	for _, a := range optimisers {
+		a.step(scale)
+	}
+	return nil
+}
+
+func (a *Adam) step(gradientScale float64) {
+	a.meanShare += (1 - beta1) * (1 - a.meanShare)
+	a.squareShare += (1 - beta2) * (1 - a.squareShare)
+	s, root := &a.settings, math.Sqrt(a.squareShare)
+	step := linalg.AdamStep{
+		GradientScale: float32(gradientScale),
+		MeanRate:      1 - beta1,
+		SquareRate:    1 - beta2,
+		Rate:          float32(s.Rate * root / a.meanShare),
+		Epsilon:       float32(s.Epsilon * root),
+		Keep:          float32(1 - s.Rate*s.WeightDecay),
+	}
+	for _, g := range a.groups {
+		step.Apply(g.Values, g.Gradient, g.mean, g.square)
+	}
+	a.Discard()
+}
+
+// Discard zeroes the gradients gathered since the last step.
+func (a *Adam) Discard() {
+	for _, g := range a.groups {
+		clear(g.Gradient)
+	}
+}

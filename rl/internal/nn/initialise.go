@@ -1,0 +1,61 @@
+package nn
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"rlsweep/rl/internal/linalg"
+)
+
+// Initialise draws a new network's weights. "uniform" draws weights and biases
+// within ±1/√inputs. "orthogonal" leaves biases zero, and scales hidden layers by
+// √2 and the last by outputGain.
+func (s Settings) Initialise(n *Network, outputGain float64, rng *rand.Rand) {
+	for i, l := range n.layers {
+		switch {
+		case s.Init == "uniform":
+			bound := 1 / math.Sqrt(float64(l.weight.Rows))
+			fillUniform(l.weight.Data, bound, rng)
+			fillUniform(l.bias, bound, rng)
+		case i == len(n.layers)-1:
+			fillOrthogonal(l.weight, outputGain, rng)
+		default:
+			fillOrthogonal(l.weight, math.Sqrt2, rng)
+		}
+	}
+}
+
+func fillUniform(values []float32, bound float64, rng *rand.Rand) {
+	for i := range values {
+		values[i] = float32(bound * (2*rng.Float64() - 1))
+	}
+}
+
+// fillOrthogonal makes the rows or the columns, whichever are fewer, orthogonal
+// and of length gain.
+func fillOrthogonal(weight linalg.Matrix[float32], gain float64, rng *rand.Rand) {
+	q := orthonormalRows(min(weight.Rows, weight.Cols), max(weight.Rows, weight.Cols), rng)
+	if q.Rows != weight.Rows {
+		tall := linalg.New[float64](q.Cols, q.Rows)
+		linalg.Transpose(tall, q)
+		q = tall
+	}
+	for i, value := range q.Data {
+		weight.Data[i] = float32(gain * value)
+	}
+}
+
+// orthonormalRows returns U⁻ᵀ·G for a Gaussian G with G·Gᵀ = UᵀU, which is
+// uniform over such matrices.
+func orthonormalRows(rows, cols int, rng *rand.Rand) linalg.Matrix[float64] {
+	g, u := linalg.New[float64](rows, cols), linalg.New[float64](rows, rows)
+	for factored := false; !factored; factored = linalg.Cholesky(u) {
+		for i := range g.Data {
+			g.Data[i] = rng.NormFloat64()
+		}
+		clear(u.Data)
+		linalg.MulUpper(u, 1, g, linalg.Plain, g, linalg.Transposed)
+	}
+	linalg.SolveUpper(u, linalg.Transposed, g)
+	return g
+}

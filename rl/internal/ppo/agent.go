@@ -1,0 +1,79 @@
+// Package ppo is proximal policy optimisation with a clipped objective. The
+// policy and the value have a network each. docs/networks.md has the equations.
+package ppo
+
+import (
+	"math/rand/v2"
+
+	"rlsweep/rl"
+	"rlsweep/rl/internal/nn"
+)
+
+type agent struct {
+	*settings
+	policy, value         *nn.Network
+	policyAdam, valueAdam *nn.Adam
+	actions               distribution
+	tensors               []nn.Tensor
+	rollout               *rollout
+	rng                   *rand.Rand // shuffles minibatches
+
+	// The latest action as it was drawn, before the environment's bounds cut it.
+	drawn   []float64
+	logProb float64
+
+	order            []int
+	inputs, gradient nn.Batch
+	stats            rl.Stats
+}
+
+func (s *settings) New(job rl.Job) rl.Agent {
+	env := job.Env
+	a := &agent{
+		settings: s,
+		policy:   s.network.New(env.ObservationSize, policyOutputs(env)),
+		value:    s.valueNetwork.New(env.ObservationSize, 1),
+		rollout:  newRollout(env, s.envs, s.envs*s.rolloutSteps),
+		rng:      job.Rand("minibatches", 0),
+		drawn:    make([]float64, env.ActionSize()),
+		stats:    rl.Stats{},
+	}
+	const nearlyIndifferent = 0.01
+	s.network.Initialise(a.policy, nearlyIndifferent, job.Rand("policy weights", 0))
+	s.valueNetwork.Initialise(a.value, 1, job.Rand("value weights", 0))
+	a.tensors = append(a.policy.Tensors("policy"), a.value.Tensors("value")...)
+	a.valueAdam = s.valueNetwork.NewAdam(a.value.Parameters)
+	if env.Actions > 0 {
+		a.actions, a.policyAdam = newCategorical(env.Actions), s.network.NewAdam(a.policy.Parameters)
+		return a
+	}
+	g := newGaussian(env.Low, env.High, s.logStd)
+	a.actions, a.policyAdam = g, s.network.NewAdam(a.policy.Parameters, g.logStd)
+	a.tensors = append(a.tensors, nn.Tensor{Name: "log_std", Shape: []int{len(env.Low)}, Values: g.logStd.Values})
+	return a
+}
+
+func (a *agent) Lanes() int { return a.envs }
+
+func (a *agent) Act(step *rl.Step) {
+	a.actions.set(a.policy.Predict(step.Observation))
+	a.actions.sample(a.drawn, step.Rand)
+	a.logProb = a.actions.logProb(a.drawn)
+	copy(step.Action, a.drawn)
+	a.actions.confine(step.Action)
+}
+
+func (a *agent) Greedy(step *rl.Step) {
+	a.actions.set(a.policy.Predict(step.Observation))
+	a.actions.mode(step.Action, step.Rand)
+	a.actions.confine(step.Action)
+}
+
+func (a *agent) Observe(step *rl.Step) bool {
+	a.rollout.add(step, a.drawn, a.logProb)
+	return len(a.rollout.steps) == a.envs*a.rolloutSteps
+}
+
+func (a *agent) Save() []rl.Array { return nn.Save(a.tensors) }
+
+func (a *agent) Load(saved []rl.Array) error { return nn.Load(a.tensors, saved) }

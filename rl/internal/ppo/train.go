@@ -1,0 +1,174 @@
+package ppo
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"rlsweep/rl"
+	"rlsweep/rl/internal/linalg"
+	"rlsweep/rl/internal/nn"
+)
+
+// klSlack is how far past target_kl the policy may go before its update stops.
+const klSlack = 1.5
+
+// Train learns from the rollout, then forgets it.
+func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
+	defer a.rollout.reset()
+	a.order = a.order[:0]
+	for i := range a.rollout.steps {
+		a.order = append(a.order, i)
+	}
+	if err := a.setTargets(ctx); err != nil {
+		return nil, err
+	}
+	size := len(a.order)
+	if a.batchSize > 0 {
+		size = min(size, a.batchSize)
+	}
+	u := update{policyEpochs: a.epochs}
+	for ; u.epoch < max(u.policyEpochs, a.valueEpochs); u.epoch++ {
+		if size < len(a.order) {
+			a.rng.Shuffle(len(a.order), func(i, j int) { a.order[i], a.order[j] = a.order[j], a.order[i] })
+		}
+		for rows := range slices.Chunk(a.order, size) {
+			if err := a.learn(ctx, &u, rows); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return a.report(&u), nil
+}
+
+// update is the progress of one call of Train.
+type update struct {
+	epoch, policyEpochs int
+	policy              policyTotals
+	value               valueTotals
+}
+
+// These are sums over every visit to a step.
+type (
+	policyTotals struct{ visits, loss, entropy, kl, clipped float64 }
+	valueTotals  struct{ visits, squaredError float64 }
+)
+
+func (a *agent) setTargets(ctx context.Context) error {
+	r := a.rollout
+	for rows := range slices.Chunk(a.order, nn.Chunk) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		nn.Gather(&a.inputs, r.observations, r.width, rows)
+		for k, value := range a.value.Forward(a.inputs).Data {
+			r.steps[rows[k]].value = float64(value)
+		}
+	}
+	if !a.monteCarlo {
+		r.setReturns(a.gamma, a.lambda, func(i int) float64 {
+			return float64(a.value.Forward(linalg.Shape(r.next[i*r.width:], 1, r.width)).Data[0])
+		})
+		return nil
+	}
+	// Values are then in standardised units, and cannot stand in for rewards.
+	r.setReturns(a.gamma, 1, func(int) float64 { return 0 })
+	returns := r.standardise(a.order, func(step *record) float64 { return step.target })
+	for i := range r.steps {
+		r.steps[i].target = returns.apply(r.steps[i].target)
+	}
+	return nil
+}
+
+// learn takes one step on a minibatch, with those networks that have epochs left.
+func (a *agent) learn(ctx context.Context, u *update, rows []int) error {
+	klBefore := u.policy.kl
+	if err := a.addGradients(ctx, u, rows); err != nil {
+		return err
+	}
+	if kl := (u.policy.kl - klBefore) / float64(len(rows)); a.targetKL > 0 && kl > klSlack*a.targetKL {
+		u.policyEpochs = u.epoch
+		a.policyAdam.Discard()
+	}
+	optimisers := make([]*nn.Adam, 0, 2)
+	if u.epoch < u.policyEpochs {
+		optimisers = append(optimisers, a.policyAdam)
+	}
+	if u.epoch < a.valueEpochs {
+		optimisers = append(optimisers, a.valueAdam)
+	}
+	return a.network.Step(optimisers...)
+}
+
+func (a *agent) addGradients(ctx context.Context, u *update, rows []int) error {
+	advantages, share := standardiser{scale: 1}, 1/float64(len(rows))
+	if a.normalizeAdvantages {
+		advantages = a.rollout.standardise(rows, (*record).advantage)
+	}
+	for chunk := range slices.Chunk(rows, nn.Chunk) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		nn.Gather(&a.inputs, a.rollout.observations, a.rollout.width, chunk)
+		if u.epoch < u.policyEpochs {
+			a.addPolicyGradient(&u.policy, chunk, advantages, share)
+		}
+		if u.epoch < a.valueEpochs {
+			a.addValueGradient(&u.value, chunk, share)
+		}
+	}
+	return nil
+}
+
+// addPolicyGradient differentiates share times each step's loss,
+//
+//	−min(ρ·A, clip(ρ, 1 − ε, 1 + ε)·A) − entropy_weight·H,  with ρ = π(a|s)/π_old(a|s).
+func (a *agent) addPolicyGradient(totals *policyTotals, rows []int, advantages standardiser, share float64) {
+	outputs := a.policy.Forward(a.inputs)
+	a.gradient.Resize(outputs.Rows, outputs.Cols)
+	for k, i := range rows {
+		step, action := &a.rollout.steps[i], a.rollout.action(i)
+		a.actions.set(outputs.Row(k))
+		logRatio := a.actions.logProb(action) - step.logProb
+		ratio, advantage := math.Exp(logRatio), advantages.apply(step.advantage())
+
+		gain := ratio * advantage
+		slope := gain // by the log-probability
+		if capped := max(1-a.clip, min(ratio, 1+a.clip)) * advantage; capped < gain {
+			gain, slope = capped, 0
+			totals.clipped++
+		}
+		a.actions.backward(a.gradient.Row(k), action, -share*slope, -share*a.entropyWeight)
+
+		totals.visits++
+		totals.loss -= gain
+		totals.entropy += a.actions.entropy()
+		totals.kl += ratio - 1 - logRatio // unbiased, and never negative
+	}
+	a.policy.Backward(a.gradient)
+}
+
+// addValueGradient differentiates share times each step's value_weight·(V − G)².
+func (a *agent) addValueGradient(totals *valueTotals, rows []int, share float64) {
+	values := a.value.Forward(a.inputs).Data
+	a.gradient.Resize(len(rows), 1)
+	for k, i := range rows {
+		miss := float64(values[k]) - a.rollout.steps[i].target
+		a.gradient.Data[k] = float32(share * a.valueWeight * 2 * miss)
+		totals.visits++
+		totals.squaredError += miss * miss
+	}
+	a.value.Backward(a.gradient)
+}
+
+func (a *agent) report(u *update) rl.Stats {
+	policy := u.policy
+	entropy, valueLoss := policy.entropy/policy.visits, u.value.squaredError/u.value.visits
+	a.stats["loss"] = policy.loss/policy.visits - a.entropyWeight*entropy + a.valueWeight*valueLoss
+	a.stats["entropy"] = entropy
+	a.stats["value_loss"] = valueLoss
+	a.stats["kl"] = policy.kl / policy.visits
+	a.stats["clip_fraction"] = policy.clipped / policy.visits
+	a.stats["model_size"] = float64(len(a.policy.Values) + len(a.value.Values))
+	return a.stats
+}
