@@ -3,6 +3,7 @@ package param
 import (
 	"encoding/json"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 )
@@ -10,7 +11,7 @@ import (
 // Others declares, as free-form, every key that starts with prefix and has not
 // been declared yet. It returns them without the prefix and with dotted keys
 // nested, ready to hand to another program as JSON. Each value is given as one
-// JSON text; what is not JSON stays a string.
+// JSON text; what is not JSON stays a string, and a whole number is an int.
 func (p *Set) Others(prefix, help string) map[string]any {
 	tree := map[string]any{}
 	if p.describing {
@@ -35,6 +36,9 @@ func parseFreeForm(text string) (value any, err error) {
 		return text, nil
 	}
 	err = json.Unmarshal([]byte(text), &value)
+	if x, ok := value.(float64); ok && x == math.Trunc(x) && math.Abs(x) < maxWhole {
+		return int(x), err
+	}
 	return value, err
 }
 

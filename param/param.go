@@ -32,12 +32,13 @@ type Set struct {
 
 // Float declares a real number.
 func (p *Set) Float(key string, def float64, within Range, help string) float64 {
-	return declare(p, Info{Key: key, Help: help}, roundDefault(def), within.String, single(within.parseFloat))
+	def = roundDefault(def)
+	return declare(p, Info{Key: key, Help: help}, def, within.String, single(within.or(def).parseFloat))
 }
 
 // Int declares a whole number.
 func (p *Set) Int(key string, def int, within Range, help string) int {
-	return declare(p, Info{Key: key, Help: help, Whole: true}, def, within.String, single(within.parseInt))
+	return declare(p, Info{Key: key, Help: help, Whole: true}, def, within.String, single(within.or(float64(def)).parseInt))
 }
 
 // Bool declares a switch.
@@ -66,7 +67,7 @@ func (p *Set) Text(key, def, help string) string {
 
 // Sizes declares positive whole numbers written as one word, such as 64x64.
 func (p *Set) Sizes(key, def, help string) []int {
-	canonical := declare(p, Info{Key: key, Help: help}, def, says("sizes joined by x"), single(parseSizes))
+	canonical := declare(p, Info{Key: key, Help: help}, def, says("sizes joined by x"), parseSizes)
 	var sizes []int
 	for part := range strings.SplitSeq(canonical, "x") {
 		size, err := strconv.Atoi(part)
@@ -140,11 +141,10 @@ func declare[T any](p *Set, info Info, def T, allowed func() string, parse func(
 	}
 	value := def
 	if texts, ok := p.given[info.Key]; ok {
-		// A default may lie outside the range, to mean "off", and can be spelt out.
-		if parsed, err := parse(texts); err == nil {
-			value = parsed
-		} else if len(texts) != 1 || texts[0] != Format(def) {
+		if parsed, err := parse(texts); err != nil {
 			p.Fault(info.Key, "%v", err)
+		} else {
+			value = parsed
 		}
 	}
 	p.resolved.Values = append(p.resolved.Values, Value{Key: info.Key, Value: value})

@@ -87,7 +87,9 @@ func parseBool(text string) (bool, error) {
 	return false, fmt.Errorf("%q is not a switch; use true or false", text)
 }
 
-func parseSizes(text string) (string, error) {
+// parseSizes takes a list of sizes as well as the one word.
+func parseSizes(texts []string) (string, error) {
+	text := strings.Join(texts, "x")
 	parts := strings.Split(strings.ReplaceAll(strings.ToLower(text), "×", "x"), "x")
 	for i, part := range parts {
 		size, err := AtLeast(1).parseInt(part)

@@ -9,6 +9,8 @@ import (
 type Range struct {
 	low, high         float64
 	openLow, openHigh bool
+	extra             float64
+	hasExtra          bool
 }
 
 // Between allows low ≤ x ≤ high.
@@ -25,8 +27,15 @@ func AtLeast(low float64) Range { return Between(low, math.Inf(1)) }
 // Above allows x > low.
 func Above(low float64) Range { return Inside(low, math.Inf(1)) }
 
+// or also allows x. A default may lie outside its range, to mean "off", and must
+// read back from a job's stored parameters.
+func (r Range) or(x float64) Range {
+	r.extra, r.hasExtra = x, true
+	return r
+}
+
 func (r Range) contains(x float64) bool {
-	return (x > r.low || x == r.low && !r.openLow) && (x < r.high || x == r.high && !r.openHigh)
+	return r.hasExtra && x == r.extra || (x > r.low || x == r.low && !r.openLow) && (x < r.high || x == r.high && !r.openHigh)
 }
 
 // String puts the range in words.

@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"strings"
+	"unicode"
+
 	"rlsweep/param"
 	"rlsweep/rl"
 )
@@ -31,6 +34,8 @@ func declareLength(p *param.Set, s *rl.Session, given map[string]Value, envLimit
 	})
 	if byEpisodes && bySteps {
 		p.Fault(TotalSteps, "sets the run's length, and so does episodes; keep one of the two")
+	} else if bySteps && s.TotalSteps == 0 {
+		p.Fault(TotalSteps, "must be at least 1; to count in episodes, remove it")
 	}
 	p.When(limited || !ownTrainer, "", func() {
 		s.MaxSteps = p.Int("max_steps", envLimit, param.AtLeast(1), "replaces the environment's own limit on an episode")
@@ -57,5 +62,10 @@ func (o *Outputs) declare(p *param.Set, ownTrainer bool) {
 }
 
 func declareLabel(p *param.Set, agent string) string {
-	return p.Text(Label, agent, "the config's name in tables and figures")
+	const longest = 200
+	label := p.Text(Label, agent, "the config's name in tables and figures")
+	if label != agent && (strings.TrimSpace(label) == "" || len(label) > longest || strings.ContainsFunc(label, unicode.IsControl)) {
+		p.Fault(Label, "must be one line of text, of at most %d bytes", longest)
+	}
+	return label
 }

@@ -24,7 +24,7 @@ func CommonTopic() Topic {
 		new(Outputs).declare(p, false)
 		declareLabel(p, "the agent's name")
 	})
-	return Topic{Name: "run", Summary: "run length, evaluation and checkpoints", Params: infos}
+	return Topic{Name: "Every grid", Summary: "what runs, for how long, and what it writes", Params: infos}
 }
 
 // AgentTopics describes each agent, with the defaults that it has in the first

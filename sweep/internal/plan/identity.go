@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -27,8 +28,8 @@ func (c *Config) identify(values []param.Value) {
 	c.ID = digest(appendObject(fmt.Appendf(text[:0], "%d %d ", c.AgentRevision, c.EnvRevision), hashed))
 }
 
-// jobID is the start of the SHA-256 of "<config id> <seed>".
-func jobID(configID string, seed int64) string {
+// JobID is the start of the SHA-256 of "<config id> <seed>".
+func JobID(configID string, seed int64) string {
 	return digest(strconv.AppendInt([]byte(configID+" "), seed, 10))
 }
 
@@ -51,7 +52,7 @@ func appendObject(text []byte, values []param.Value) []byte {
 func appendValue(text []byte, value any) []byte {
 	switch v := value.(type) {
 	case float64:
-		return strconv.AppendFloat(text, v, 'g', -1, 64)
+		return appendReal(text, v)
 	case int:
 		return strconv.AppendInt(text, int64(v), 10)
 	case bool:
@@ -62,11 +63,18 @@ func appendValue(text []byte, value any) []byte {
 		return appendList(text, v)
 	case []string:
 		return appendList(text, v)
-	case []any:
-		return appendList(text, v)
 	default:
 		return appendMarshalled(text, v)
 	}
+}
+
+// appendReal writes 1 as 1.0, so that readers of the JSON can tell a real parameter from a whole one.
+func appendReal(text []byte, x float64) []byte {
+	start := len(text)
+	if text = strconv.AppendFloat(text, x, 'g', -1, 64); !bytes.ContainsAny(text[start:], ".e") {
+		text = append(text, ".0"...)
+	}
+	return text
 }
 
 func appendList[T any](text []byte, values []T) []byte {

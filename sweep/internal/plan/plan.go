@@ -9,6 +9,7 @@ type Plan struct {
 	Name    string
 	Seeds   []int64
 	Configs []Config
+	Varying []string // the grid's keys whose values differ between configs
 	Halving Halving
 	Slurm   Slurm
 }
@@ -51,7 +52,7 @@ func (p *Plan) Len() int { return len(p.Configs) * len(p.Seeds) }
 // Job returns job i. A config's seeds lie side by side.
 func (p *Plan) Job(i int) Job {
 	config, seed := &p.Configs[i/len(p.Seeds)], p.Seeds[i%len(p.Seeds)]
-	return Job{ID: jobID(config.ID, seed), Seed: seed, Config: config}
+	return Job{ID: JobID(config.ID, seed), Seed: seed, Config: config}
 }
 
 // Jobs returns all the jobs, in order.

@@ -1,0 +1,112 @@
+package grid
+
+import (
+	"slices"
+	"strings"
+
+	"rlsweep/param"
+	"rlsweep/sweep/internal/plan"
+	"rlsweep/sweep/internal/spelling"
+)
+
+// readBlock reads a mapping of settings that are not swept.
+func (r *reader) readBlock(name string, n *node, declare func(*param.Set)) {
+	var keys []string
+	for _, info := range param.Describe(declare) {
+		keys = append(keys, info.Key)
+	}
+	if n.kind != mapping && !n.empty() {
+		r.faults.add(n.at, name, "takes keys with values: %s", strings.Join(keys, ", "))
+	}
+	given := map[string][]string{}
+	for _, f := range n.fields {
+		if !slices.Contains(keys, f.key) {
+			r.faults.add(f.at, name, "has no key %q; %sits keys are %s", f.key, spelling.Suggest(f.key, keys), strings.Join(keys, ", "))
+		} else if texts, ok := r.texts(name+"."+f.key, f.value); ok {
+			given[f.key] = texts
+		}
+	}
+	for _, fault := range param.Resolve(given, declare).Faults {
+		at := n.at
+		if value := n.find(fault.Key); value != nil {
+			at = value.at
+		}
+		r.faults.add(at, name+"."+fault.Key, "%s", fault.Message)
+	}
+}
+
+// readOne reads a single value with a declaration of its key.
+func (r *reader) readOne(key string, n *node, declare func(*param.Set)) bool {
+	texts, ok := r.texts(key, n)
+	if !ok {
+		return false
+	}
+	faults := param.Resolve(map[string][]string{key: texts}, declare).Faults
+	for _, fault := range faults {
+		r.faults.add(n.at, key, "%s", fault.Message)
+	}
+	return len(faults) == 0
+}
+
+func (r *reader) readSeeds(n *node) []int64 {
+	from, count := 0, 1
+	howMany := param.Between(1, maxJobs)
+	switch {
+	case n == nil:
+	case n.kind == list:
+		return r.readSeedList(n)
+	case n.kind == mapping:
+		r.readBlock("seeds", n, func(p *param.Set) {
+			from, count = p.Int("from", 0, param.AtLeast(0), ""), p.Int("n", 1, howMany, "")
+		})
+		if n.find("n") == nil {
+			r.faults.add(n.at, "seeds", "say how many, like {from: 1000, n: 20}")
+		}
+	default:
+		r.readOne("seeds", n, func(p *param.Set) { count = p.Int("seeds", 1, howMany, "") })
+	}
+	seeds := make([]int64, count)
+	for i := range seeds {
+		seeds[i] = int64(from + i)
+	}
+	return seeds
+}
+
+func (r *reader) readSeedList(n *node) (seeds []int64) {
+	if len(n.items) == 0 {
+		r.faults.add(n.at, "seeds", "is an empty list; give a count, like 3, or the seeds, like [7, 42]")
+	}
+	listed := map[int]bool{}
+	for _, item := range n.items {
+		var seed int
+		if !r.readOne("seeds", item, func(p *param.Set) { seed = p.Int("seeds", 0, param.AtLeast(0), "") }) {
+			continue
+		}
+		if listed[seed] {
+			r.faults.add(item.at, "seeds", "lists %d twice; remove one", seed)
+		}
+		listed[seed], seeds = true, append(seeds, int64(seed))
+	}
+	return seeds
+}
+
+func (r *reader) readHalving(n *node) (h plan.Halving) {
+	r.readBlock("halving", n, func(p *param.Set) {
+		h.MinEpisodes = p.Int("min_episodes", 10, param.AtLeast(1), "")
+		h.Factor = p.Int("factor", 3, param.Between(2, 100), "")
+	})
+	return h
+}
+
+func (r *reader) readSlurm(n *node) (s plan.Slurm) {
+	if n == nil {
+		return s
+	}
+	r.readBlock("slurm", n, func(p *param.Set) {
+		s.Partition, s.Account = p.Text("partition", "", ""), p.Text("account", "", "")
+		s.Time, s.Memory = p.Text("time", "", ""), p.Text("memory", "", "")
+		s.CPUs = p.Int("cpus", 0, param.AtLeast(1), "")
+		s.Options = p.Texts("options", nil, "")
+	})
+	return s
+}

@@ -1,0 +1,179 @@
+package grid
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"rlsweep/param"
+	"rlsweep/sweep/internal/plan"
+	"rlsweep/sweep/internal/spelling"
+)
+
+// checkAll finds the faults that show only once the whole grid has been seen.
+func (x *expansion) checkAll() {
+	x.checkIdle()
+	x.checkZipNames()
+	for _, s := range x.spaces {
+		for _, a := range s.axes {
+			x.checkRepeats(a)
+		}
+	}
+	x.checkRules()
+	if len(x.faults) == 0 && x.Halving.Factor > 0 {
+		x.checkHalving()
+	}
+}
+
+func (x *expansion) allEntries() []*entry {
+	entries := slices.Concat(x.params.entries, x.overrides.entries)
+	for _, variant := range x.variants {
+		entries = append(entries, variant.entries...)
+	}
+	return entries
+}
+
+// checkIdle refuses a key that no config uses.
+func (x *expansion) checkIdle() {
+	entries := x.allEntries()
+	used := map[string]bool{}
+	for _, e := range entries {
+		used[e.key] = used[e.key] || e.used
+	}
+	for _, e := range entries {
+		switch {
+		case e.used:
+		case !x.words.knows(e.key) && !x.words.freeForm(e.key):
+			x.faults.add(e.at, e.key, "%s", x.words.whyUnknown(e.key))
+		case !e.reached || x.words.mayBeIdleThrough(e.key, x.faulty):
+		case used[e.key] || x.overridden(e.at):
+			x.warnings.add(e.at, e.key, "has no effect here; %s", x.words.whenActive(e.key))
+		default:
+			x.faults.add(e.at, e.key, "no config of this grid uses it; %s", x.words.whyIdle(e.key, slices.Sorted(maps.Keys(x.first))))
+		}
+	}
+}
+
+// overridden reports whether --set may be why a line of the file has no effect,
+// which is then no fault of the file's.
+func (x *expansion) overridden(at position) bool { return at.line > 0 && len(x.overrides.entries) > 0 }
+
+func (x *expansion) checkZipNames() {
+	var keys []string
+	for _, e := range x.allEntries() {
+		keys = append(keys, e.key)
+	}
+	for _, group := range x.zips {
+		for _, name := range group {
+			if !slices.Contains(keys, name.text) {
+				x.faults.add(name.at, "zip", "the grid sets no %q; %szip names keys that have lists of values", name.text, spelling.Suggest(name.text, keys))
+			}
+		}
+	}
+}
+
+// checkRepeats refuses a value, or a combination of zipped values, that an axis has twice.
+func (x *expansion) checkRepeats(a *axis) {
+	lead := a.entries[0]
+	if a.zipped && len(a.entries) == 1 {
+		return
+	}
+	met := map[string]bool{}
+	for _, i := range slices.Sorted(maps.Keys(lead.resolved)) {
+		var forms, typed []string
+		for _, e := range a.entries {
+			texts := e.value(i).Texts
+			form, ok := e.resolved[i]
+			if !ok {
+				form = canonical(texts)
+			}
+			forms, typed = append(forms, form), append(typed, strings.Join(texts, " "))
+		}
+		form := strings.Join(forms, ",")
+		if met[form] {
+			x.faults.add(lead.value(i).at, lead.key, "has %s twice; %s", strings.Join(typed, " with "), x.repeatRemedy(a))
+		}
+		met[form] = true
+	}
+}
+
+func (x *expansion) repeatRemedy(a *axis) string {
+	e := a.entries[0]
+	if e.span != nil {
+		return "widen the range, or lower its n"
+	}
+	var texts []string
+	for _, v := range e.values {
+		texts = append(texts, v.Texts...)
+	}
+	const remedy = "each item of a list is a separate config, so remove one"
+	switch {
+	case a.zipped:
+		return remedy + " from each zipped list"
+	case x.words.takesSizes(e.key):
+		return remedy + "; for one network with these layers, write " + strings.Join(texts, "x")
+	case x.words.freeForm(e.key):
+		return remedy + "; for one value that is a list, write [[" + strings.Join(texts, ", ") + "]]"
+	}
+	return remedy
+}
+
+// checkSame refuses a config that comes twice with different trimmings, since
+// its jobs have one set of files.
+func (x *expansion) checkSame(s *space, old, config plan.Config) {
+	switch {
+	case old.Label != config.Label:
+		x.faults.add(s.place(plan.Label), plan.Label, "%q and %q are the same config; keep one, or make them differ in a parameter that they use", old.Label, config.Label)
+	case old != config:
+		x.faults.add(s.at, "", "a config of %q comes twice, differing only in evaluation, checkpoints or a timeout, which do not change what is trained; give those one value", config.Label)
+	}
+}
+
+// checkHalving makes sure that all the configs' scores can be compared.
+func (x *expansion) checkHalving() {
+	for key := range x.varying {
+		if key == plan.Env || key == plan.Episodes || key == "max_steps" || strings.HasPrefix(key, plan.EnvPrefix) {
+			x.faults.add(x.halvingAt, "halving", "compares configs on one task, so env, its options, episodes and max_steps cannot vary; use a grid for each")
+			return
+		}
+	}
+	switch {
+	case slices.ContainsFunc(x.Configs, func(c plan.Config) bool { return c.Episodes == 0 }):
+		x.faults.add(x.halvingAt, "halving", "cuts runs short by episodes; set episodes, not total_steps")
+	case len(x.Rungs()) == 1:
+		x.warnings.add(x.halvingAt, "halving", "drops nothing: it needs at least %d configs and %d episodes", x.Halving.Factor, x.Halving.Factor*x.Halving.MinEpisodes)
+	}
+}
+
+// commaHint explains a bad value that a comma may have split from its neighbour.
+func (s *space) commaHint(key string) string {
+	e := s.entries[key]
+	if e == nil || e.span != nil {
+		return ""
+	}
+	index := s.axisOf[key].index
+	for i := max(1, index); i <= index+1 && i < len(e.values); i++ {
+		left, right := e.values[i-1], e.values[i]
+		a, b := strings.Join(left.Texts, " "), strings.Join(right.Texts, " ")
+		if left.at.line == right.at.line && left.at.column+len(a)+1 == right.at.column && strings.Trim(a+b, "-0123456789") == "" {
+			return " (" + a + "," + b + " is two values; write decimals with a point, and thousands without a comma)"
+		}
+	}
+	return ""
+}
+
+// largestSize guesses which of the given keys makes a job too big.
+func (s *space) largestSize(res *plan.Resolution) (key string) {
+	var largest float64
+	for _, v := range res.Values {
+		size := 0.0
+		for part := range strings.SplitSeq(param.Format(v.Value), "x") {
+			n, _ := number(part)
+			size = max(size, n)
+		}
+		if s.entries[v.Key] != nil && size > largest {
+			key, largest = v.Key, size
+		}
+	}
+	return key
+}

@@ -1,0 +1,176 @@
+package grid
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+
+	"rlsweep/param"
+	"rlsweep/sweep/internal/plan"
+)
+
+// expansion gathers a grid's configs.
+type expansion struct {
+	*grid
+	*reader
+	resolver *plan.Resolver
+	spaces   []*space
+
+	indexOf map[string]int  // of each config, by its id
+	first   map[string]any  // each key's value where it was first met
+	varying map[string]bool // keys with more than one
+	faulty  map[string]bool // keys with a bad value
+}
+
+func (g *grid) expand(r *reader, resolver *plan.Resolver, jobLimit int) *plan.Plan {
+	x := &expansion{
+		grid: g, reader: r, resolver: resolver,
+		indexOf: map[string]int{}, first: map[string]any{}, varying: map[string]bool{}, faulty: map[string]bool{},
+	}
+	for _, variant := range g.variants {
+		x.spaces = append(x.spaces, g.newSpace(r, variant))
+	}
+	limit, fill := jobLimit/max(1, len(g.Seeds)), x.enumerate
+	if g.search != nil {
+		fill = x.sample
+	}
+	if !fill(limit) {
+		r.faults.add(g.params.at, "", "the grid has more than %d jobs (configs times %s, before exclude), which is the limit; "+
+			"use fewer values or seeds, or sample fewer configs with search", jobLimit, count(len(g.Seeds), "seed"))
+		return nil
+	}
+	x.checkAll()
+	for _, key := range slices.Sorted(maps.Keys(x.varying)) {
+		if slices.ContainsFunc(x.spaces, func(s *space) bool { return s.entries[key] != nil }) {
+			g.Varying = append(g.Varying, key)
+		}
+	}
+	return &g.Plan
+}
+
+// enumerate adds every config, or returns false if there are more than limit.
+func (x *expansion) enumerate(limit int) bool {
+	var atLeast float64
+	for _, s := range x.spaces {
+		if atLeast += x.lowEstimate(s); atLeast > float64(limit) {
+			return false
+		}
+	}
+	for _, s := range x.spaces {
+		for more := true; more; limit-- {
+			if limit == 0 {
+				return false
+			}
+			res := x.resolver.Resolve(s.given)
+			if x.inspect(s, &res) {
+				x.add(s, &res)
+			}
+			more = s.advance(s.active(&res))
+		}
+	}
+	return true
+}
+
+// lowEstimate is a cautious count of a space's configs, so that one far past the
+// limit is refused without being walked. The product of the active axes' sizes at
+// a random point is an unbiased estimate (Knuth, 1975), and exact if no key is
+// conditional.
+func (x *expansion) lowEstimate(s *space) float64 {
+	const probes, small, huge = 64, 1000, 1e12
+	product := func(axes []*axis) float64 {
+		size := 1.0
+		for _, a := range axes {
+			size = min(huge, size*float64(a.size))
+		}
+		return size
+	}
+	if product(s.axes) < small {
+		return 1
+	}
+	random := rand.New(rand.NewPCG(0, 0))
+	var sum, squares float64
+	for range probes {
+		s.scatter(random)
+		res := x.resolver.Resolve(s.given)
+		size := product(s.active(&res))
+		sum, squares = sum+size, squares+size*size
+	}
+	for _, a := range s.axes {
+		s.move(a, 0)
+	}
+	mean := sum / probes
+	return max(1, mean-4*math.Sqrt(max(0, squares/probes-mean*mean)/probes))
+}
+
+func (s *space) scatter(random *rand.Rand) {
+	for _, a := range s.axes {
+		s.moveTo(a, random.Float64())
+	}
+}
+
+// inspect notes what a point shows of the grid, and reports whether it is a
+// config that should run.
+func (x *expansion) inspect(s *space, res *plan.Resolution) bool {
+	for _, v := range res.Values {
+		e := s.entries[v.Key]
+		if e == nil {
+			continue
+		}
+		e.used = true
+		if index := s.axisOf[v.Key].index; e.size() > 1 && e.resolved[index] == "" && !blamed(res, v.Key) {
+			e.resolved[index] = canonical(v.Value)
+		}
+	}
+	if x.excluded(s, res) {
+		return false
+	}
+	for _, fault := range res.Faults {
+		x.faulty[fault.Key] = true
+		x.faults.add(s.place(fault.Key), fault.Key, "%s%s", fault.Message, s.commaHint(fault.Key))
+	}
+	for _, warning := range res.Warnings {
+		x.warnings.add(s.place(warning.Key), warning.Key, "%s", warning.Message)
+	}
+	if bytes := res.Cost().Bytes; bytes > maxJobBytes {
+		key := s.largestSize(res)
+		x.faults.add(s.place(key), key, "a job would need about %.3g GiB of memory, and the limit is %d GiB; use smaller sizes", bytes/(1<<30), maxJobBytes>>30)
+		return false
+	}
+	return len(res.Faults) == 0
+}
+
+func blamed(res *plan.Resolution, key string) bool {
+	return slices.ContainsFunc(res.Faults, func(n param.Note) bool { return n.Key == key })
+}
+
+// canonical writes a value so that equal values, and only they, read the same.
+func canonical(value any) string { return fmt.Sprintf("%#v", value) }
+
+// add puts a config into the plan, and reports whether it is new.
+func (x *expansion) add(s *space, res *plan.Resolution) bool {
+	config := res.Config()
+	if i, met := x.indexOf[config.ID]; met {
+		x.checkSame(s, x.Configs[i], config)
+		return false
+	}
+	x.indexOf[config.ID] = len(x.Configs)
+	x.Configs = append(x.Configs, config)
+	for _, v := range res.Values {
+		if first, met := x.first[v.Key]; !met {
+			x.first[v.Key] = v.Value
+		} else if !x.varying[v.Key] && !reflect.DeepEqual(first, v.Value) {
+			x.varying[v.Key] = true
+		}
+	}
+	return true
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,66 @@
+// Package grid reads a grid file and expands it into a plan. It reports every
+// fault that it can find at once, each with its place and remedy.
+package grid
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"rlsweep/sweep/internal/plan"
+)
+
+// Limits on a grid, which docs/grid.md states.
+const (
+	maxFileBytes     = 1 << 20
+	maxExpandedBytes = 8 << 20
+	maxDepth         = 32
+	maxJobs          = 1_000_000
+	maxJobBytes      = 64 << 30
+)
+
+// Load expands the grid file at path. Each of overrides is KEY=VALUE, and beats the file.
+func Load(path string, catalog plan.Catalog, overrides []string) (p *plan.Plan, warnings []string, err error) {
+	text, err := readFile(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	return parse(path, text, catalog, overrides, maxJobs)
+}
+
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: no such file; sweep init writes a starter grid", path)
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // only read
+	text, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("%w; give a grid file, such as grid.yaml", err)
+	}
+	if len(text) > maxFileBytes {
+		return nil, fmt.Errorf("%s: a grid file may hold at most %d MiB; use lists and ranges in place of variants, or split it", path, maxFileBytes>>20)
+	}
+	return text, nil
+}
+
+func parse(path string, text []byte, catalog plan.Catalog, overrides []string, jobLimit int) (*plan.Plan, []string, error) {
+	r := &reader{report: report{notes{}, notes{}}, words: newVocabulary(catalog)}
+	root := (&document{faults: r.faults, source: path, lined: true}).parse(text)
+	if root == nil {
+		return nil, nil, r.faults.err()
+	}
+	g := r.readGrid(root, path, overrides)
+	if g == nil {
+		return nil, nil, r.faults.err()
+	}
+	p := g.expand(r, plan.NewResolver(catalog), jobLimit)
+	if err := r.faults.err(); err != nil {
+		return nil, nil, err
+	}
+	return p, r.warnings.lines(), nil
+}
