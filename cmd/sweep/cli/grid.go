@@ -1,3 +1,35 @@
 package cli
 
-type gridCommands struct{}
+import (
+	"fmt"
+
+	"rlsweep/sweep"
+)
+
+type gridCommands struct {
+	Run  runCmd  `cmd:"" help:"Run the jobs of a grid that are not done."`
+	Plan planCmd `cmd:"" help:"Show a grid's configs and jobs, and what is done; run nothing."`
+	List listCmd `cmd:"" help:"List the agents and environments, or the parameters of one."`
+}
+
+// gridArgs name a grid and its run folder.
+type gridArgs struct {
+	Grid string `arg:"" help:"The grid file."`
+	gridFlags
+}
+
+type gridFlags struct {
+	Out string   `placeholder:"DIR" help:"The run folder (default: runs/<name>)."`
+	Set []string `placeholder:"KEY=VALUE" sep:"none" help:"Override a key of the grid; may be repeated."`
+}
+
+func (g gridArgs) load(a *app) (*sweep.Plan, error) {
+	plan, err := sweep.Load(g.Grid, a.catalog, sweep.LoadOptions{Dir: g.Out, Set: g.Set})
+	if err != nil {
+		return nil, badInput{err}
+	}
+	for _, warning := range plan.Warnings() {
+		fmt.Fprintln(a.stderr, "warning:", warning)
+	}
+	return plan, nil
+}

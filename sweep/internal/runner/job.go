@@ -1,0 +1,98 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"rlsweep/results"
+	"rlsweep/rl"
+	"rlsweep/sweep/internal/plan"
+)
+
+// signalLag allows for a signal that reaches a job's child before this process,
+// as Slurm's can. The child's death is then no failure of the job's.
+const signalLag = 200 * time.Millisecond
+
+// storageError is a failure to write to the run folder.
+type storageError struct{ error }
+
+func (s storageError) Unwrap() error { return s.error }
+
+// one runs a job if it is still to do. An error ends the whole run.
+func (r *run) one(ctx context.Context, job plan.Job) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	outputs := results.Outputs(job.Config.Outputs)
+	if state := r.folder.State(job.ID, outputs); !toDo(state, r.RetryFailed) {
+		r.tracker.skip(job, state)
+		return nil
+	}
+	r.tracker.begin(job)
+	result, err := r.train(ctx, job)
+	switch {
+	case err == nil:
+		if err = r.folder.Save(Stored(job), outputs, result); err != nil {
+			err = storageError{err}
+		}
+	case errors.Is(err, rl.ErrDiverged):
+		r.tracker.end(job, errors.Join(err, r.folder.SaveDiverged(Stored(job), err, result)))
+		return nil
+	case endsWithin(ctx, signalLag):
+		r.tracker.abandon(job)
+		return ctx.Err()
+	}
+	if err == nil {
+		r.tracker.end(job, nil)
+		return nil
+	}
+	_ = r.folder.SaveFailure(Stored(job), err) // without its record the job is just as much to do
+	r.tracker.end(job, err)
+	if takesNoMore(err) {
+		return fmt.Errorf("stopped, as %s takes no more files; free some space or mend its permissions, then run the same command: %w", r.folder.Dir(), err)
+	}
+	return nil
+}
+
+func endsWithin(ctx context.Context, wait time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return true
+	case <-time.After(wait):
+		return false
+	}
+}
+
+// takesNoMore reports whether the jobs that follow would be trained only to be lost too.
+func takesNoMore(err error) bool {
+	_, storing := errors.AsType[storageError](err)
+	return storing && (errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EROFS) || errors.Is(err, fs.ErrPermission))
+}
+
+func (r *run) train(ctx context.Context, job plan.Job) (_ results.Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	setup, err := r.Catalog.Restore(job.Config.Params)
+	if err != nil {
+		return results.Result{}, err
+	}
+	session, outputs := setup.Session, job.Config.Outputs
+	session.Seed = job.Seed
+	session.EvalEpisodes, session.EvalEvery, session.CheckpointEvery = outputs.EvalEpisodes, outputs.EvalEvery, outputs.CheckpointEvery
+	session.Checkpoint = func(afterEpisodes int, arrays []rl.Array) error {
+		if err := r.folder.SaveCheckpoint(Stored(job), afterEpisodes, storedArrays(arrays)); err != nil {
+			return storageError{err}
+		}
+		return nil
+	}
+	result, err := session.Run(ctx)
+	return storedResult(result), err
+}

@@ -1,0 +1,74 @@
+package sweep
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"rlsweep/sweep/internal/plan"
+	"rlsweep/sweep/internal/spelling"
+)
+
+// Print lists the agents and environments, or with a name, the parameters of that
+// one. The only error is a name that the catalog lacks.
+func (c Catalog) Print(w io.Writer, name string) error {
+	agents, envs, common := plan.Catalog(c).AgentTopics(), plan.Catalog(c).EnvTopics(), plan.CommonTopic()
+	if name == "" {
+		printTopics(w, "Agents", agents)
+		printTopics(w, "Environments", envs)
+		printParams(w, common)
+		fmt.Fprintln(w, "\nsweep list NAME shows the parameters of an agent or environment.")
+		return nil
+	}
+	var names []string
+	for _, topic := range slices.Concat(agents, envs) {
+		if strings.EqualFold(topic.Name, name) {
+			printParams(w, topic)
+			return nil
+		}
+		names = append(names, topic.Name)
+	}
+	return fmt.Errorf("%q is not an agent or environment; %suse one of %s", name, spelling.Suggest(name, names), strings.Join(names, ", "))
+}
+
+func printTopics(w io.Writer, heading string, topics []plan.Topic) {
+	fmt.Fprintln(w, heading)
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, topic := range topics {
+		fmt.Fprintf(table, "  %s\t%s\n", topic.Name, topic.Summary)
+	}
+	_ = table.Flush() // as for any other text on the terminal
+	fmt.Fprintln(w)
+}
+
+// printParams groups a topic's parameters by the condition under which they matter.
+func printParams(w io.Writer, topic plan.Topic) {
+	fmt.Fprintf(w, "%s: %s\n", topic.Name, topic.Summary)
+	if len(topic.Params) == 0 {
+		fmt.Fprintln(w, "It has no parameters.")
+		return
+	}
+	conditions := []string{""}
+	for _, info := range topic.Params {
+		if !slices.Contains(conditions, info.When) {
+			conditions = append(conditions, info.When)
+		}
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, condition := range conditions {
+		if condition != "" {
+			fmt.Fprintf(table, "\nWith %s\n", condition)
+		}
+		header := "  key\tdefault\tallowed\tmeaning\n"
+		for _, info := range topic.Params {
+			if info.When == condition {
+				fmt.Fprintf(table, "%s  %s\t%s\t%s\t%s\n", header, info.Key, cmp.Or(info.Default, "-"), info.Allowed, info.Help)
+				header = ""
+			}
+		}
+	}
+	_ = table.Flush()
+}
