@@ -17,12 +17,13 @@ import (
 type agent struct {
 	*settings
 	q, target *nn.Network
+	version   int // of the target network, from 1
 	adam      *nn.Adam
 	replay    replay
 	rng       *rand.Rand // draws minibatches
 
 	values           []float64 // of each action, at one state
-	rows             []int
+	rows, stale      []int
 	inputs, gradient nn.Batch
 	stats            rl.Stats
 }
@@ -33,6 +34,7 @@ func (s *settings) New(job rl.Job) rl.Agent {
 		settings: s,
 		q:        s.network.New(env.ObservationSize, env.Actions),
 		target:   s.network.New(env.ObservationSize, env.Actions),
+		version:  1,
 		replay:   replay{capacity: s.capacity, width: env.ObservationSize},
 		rng:      job.Rand("minibatches", 0),
 		values:   make([]float64, env.Actions),
@@ -65,6 +67,7 @@ func (a *agent) Observe(step *rl.Step) bool {
 	seen := a.replay.added
 	if seen%a.targetEvery == 0 {
 		a.target.MoveTowards(a.q, a.targetRate)
+		a.version++
 	}
 	return seen >= a.learningStarts && seen%a.trainEvery == 0
 }
@@ -102,8 +105,7 @@ func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
 //	loss(Q(s, a) − reward − γ·max Q_target(s′, ·)),  the last term absent after termination.
 func (a *agent) addGradient(sums *totals, rows []int) {
 	r := &a.replay
-	nn.Gather(&a.inputs, r.next, r.width, rows)
-	next := a.target.Forward(a.inputs)
+	a.valueNextStates(rows)
 	nn.Gather(&a.inputs, r.observations, r.width, rows)
 	values := a.q.Forward(a.inputs)
 
@@ -111,10 +113,7 @@ func (a *agent) addGradient(sums *totals, rows []int) {
 	clear(a.gradient.Data)
 	for k, i := range rows {
 		step := r.steps[i]
-		value, target := float64(values.Row(k)[step.action]), step.reward
-		if !step.terminated {
-			target += a.gamma * float64(slices.Max(next.Row(k)))
-		}
+		value, target := float64(values.Row(k)[step.action]), step.reward+a.gamma*float64(step.nextValue)
 		loss, slope := a.penalise(value - target)
 		a.gradient.Row(k)[step.action] = float32(slope / float64(a.batchSize))
 		sums.loss += loss
@@ -122,6 +121,23 @@ func (a *agent) addGradient(sums *totals, rows []int) {
 		sums.value += value
 	}
 	a.q.Backward(a.gradient)
+}
+
+// valueNextStates brings those rows' nextValue up to date. A step that is drawn
+// again before the target network moves is not valued again.
+func (a *agent) valueNextStates(rows []int) {
+	r := &a.replay
+	a.stale = a.stale[:0]
+	for _, i := range rows {
+		if step := &r.steps[i]; !step.terminated && step.valuedBy != a.version {
+			step.valuedBy, a.stale = a.version, append(a.stale, i)
+		}
+	}
+	nn.Gather(&a.inputs, r.next, r.width, a.stale)
+	values := a.target.Forward(a.inputs)
+	for k, i := range a.stale {
+		r.steps[i].nextValue = slices.Max(values.Row(k))
+	}
 }
 
 // penalise returns miss²/2 and its slope, which Huber's loss keeps within ±1.

@@ -17,6 +17,9 @@ type record struct {
 	action     int
 	reward     float64
 	terminated bool
+
+	nextValue float32 // max Q_target(s′, ·), and 0 after termination
+	valuedBy  int     // the version of the target network that gave it; 0 for none
 }
 
 func (r *replay) add(step *rl.Step) {
@@ -27,7 +30,7 @@ func (r *replay) add(step *rl.Step) {
 	}
 	slot := r.added % r.capacity
 	r.added++
-	r.steps[slot] = record{int(step.Action[0]), step.Reward, step.Terminated}
+	r.steps[slot] = record{action: int(step.Action[0]), reward: step.Reward, terminated: step.Terminated}
 	nn.Narrow(r.observations[slot*r.width:], step.Observation)
 	nn.Narrow(r.next[slot*r.width:], step.Next)
 }

@@ -75,7 +75,7 @@ func (s *settings) Estimate(job rl.Job) rl.Estimate {
 	stored := min(float64(s.capacity), longEpisodes*steps)
 	updateSeconds := 4*float64(s.batchSize)*cost.ForwardSeconds + cost.StepSeconds
 	return rl.Estimate{
-		Bytes:   2*cost.Bytes + growing*stored*float64(8*job.Env.ObservationSize+24),
+		Bytes:   2*cost.Bytes + growing*stored*float64(8*job.Env.ObservationSize+32),
 		Seconds: steps * (playSeconds + 4*cost.ForwardSeconds + float64(s.gradientSteps)/float64(s.trainEvery)*updateSeconds),
 	}
 }
