@@ -49,25 +49,27 @@ func (f *Folder) saveCheckpoint(job Job, afterEpisodes int, arrays []Array) erro
 }
 
 func (f *Folder) encodeCheckpoint(job Job, arrays []Array) ([]byte, error) {
-	entries := make([]npz.Array, len(arrays))
-	for i, a := range arrays {
+	var file bytes.Buffer
+	archive := npz.NewWriter(&file)
+	f.describeJob(archive, job)
+	for _, a := range arrays {
 		if a.Name == paramsEntry || a.Name == jobEntry {
 			return nil, fmt.Errorf("the array name %q is taken; the agent must use another", a.Name)
 		}
 		if slices.ContainsFunc(a.Values, func(v float64) bool { return !finite(v) }) {
 			return nil, fmt.Errorf("array %s is not finite", a.Name)
 		}
-		entries[i] = npz.Array(a)
+		archive.Array(npz.Array(a))
 	}
-	header := checkpointHeader{f.stamp(), job}
-	header.Params = ""
-	about, err := json.Marshal(header)
-	if err != nil {
-		return nil, err
-	}
-	var file bytes.Buffer
-	err = npz.Write(&file, []npz.Text{{Name: paramsEntry, Value: job.Params}, {Name: jobEntry, Value: string(about)}}, entries)
+	err := archive.Close()
 	return file.Bytes(), err
+}
+
+func (f *Folder) describeJob(archive *npz.Writer, job Job) {
+	archive.Text(paramsEntry, job.Params)
+	job.Params = ""
+	header, _ := json.Marshal(checkpointHeader{f.stamp(), job}) // cannot fail on strings and integers
+	archive.Text(jobEntry, string(header))
 }
 
 func readCheckpoint(path string) (Job, []Array, error) {

@@ -56,6 +56,19 @@ func (r *Ranking) WriteJSON(w io.Writer) error {
 	return encoder.Encode(&r.ranked)
 }
 
+// WriteGrid writes a grid file that runs each task's winner on fresh seeds, in a folder of its own.
+func (r *Ranking) WriteGrid(w io.Writer) error {
+	grid, err := r.ranked.Grid(r.folder.name() + "-best")
+	if err != nil {
+		return err
+	}
+	if grid == nil {
+		return badRequest("every job in %s diverged, so there is no winner", r.folder.dir)
+	}
+	_, err = w.Write(grid)
+	return err
+}
+
 func (f *Folder) rank(ctx context.Context, by Scoring, withCurves bool) (*Ranking, error) {
 	if by.Last < 0 {
 		return nil, badRequest("cannot score the last %d episodes; give a number from 1 up", by.Last)
@@ -66,10 +79,12 @@ func (f *Folder) rank(ctx context.Context, by Scoring, withCurves bool) (*Rankin
 		return nil, err
 	}
 	if by.Evals && len(listing.with(hasEvals)) == 0 {
-		return nil, badRequest("%s has no evaluations; set eval_episodes in the grid and run it again", f.dir)
+		return nil, f.noEvaluations()
 	}
 	t := &tally{Ranking: ranking.Ranking{Last: by.Last, Evals: by.Evals}, configs: map[string]*ranking.Config{}}
-	read := func(jobID string) scoredJob { return f.scoreJob(jobID, listing.jobs[jobID], by, withCurves) }
+	read := func(jobID string) (scoredJob, error) {
+		return f.scoreJob(jobID, listing.jobs[jobID], by, withCurves), nil
+	}
 	if err := inOrder(ctx, listing.with(hasEpisodes|hasDivergence), read, t.add); err != nil {
 		return nil, err
 	}
@@ -77,7 +92,7 @@ func (f *Folder) rank(ctx context.Context, by Scoring, withCurves bool) (*Rankin
 		return nil, fmt.Errorf("no result in %s can be read; the first is %s", f.dir, t.Skipped[0])
 	}
 	if len(t.configs) == 0 {
-		return nil, badRequest("no job in %s has finished yet; `sweep status` tells how far they are", f.dir)
+		return nil, f.nothingFinished()
 	}
 	if err := f.Planned(t.notePlanned); err != nil {
 		return nil, err

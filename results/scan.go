@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,9 +42,17 @@ func (f *Folder) listForReading() (*Listing, error) {
 	return nil, badRequest("%s holds no results; %s", f.dir, hint)
 }
 
+func (f *Folder) nothingFinished() error {
+	return badRequest("no job in %s has finished yet; `sweep status` tells how far they are", f.dir)
+}
+
+func (f *Folder) noEvaluations() error {
+	return badRequest("%s has no evaluations; set eval_episodes in the grid and run it again", f.dir)
+}
+
 // inOrder runs read on all processors, and hands the outcomes to use in the order
 // of items. It holds few at a time, so memory does not grow with the folder.
-func inOrder[Item, Outcome any](ctx context.Context, items []Item, read func(Item) Outcome, use func(Outcome) error) error {
+func inOrder[Item, Outcome any](ctx context.Context, items []Item, read func(Item) (Outcome, error), use func(Outcome) error) error {
 	const mostWorkers, perWorker = 8, 8
 	workers := min(runtime.GOMAXPROCS(0), mostWorkers)
 	for batch := range slices.Chunk(items, workers*perWorker) {
@@ -51,9 +60,9 @@ func inOrder[Item, Outcome any](ctx context.Context, items []Item, read func(Ite
 		var readers errgroup.Group
 		readers.SetLimit(workers)
 		for i, item := range batch {
-			readers.Go(func() error {
-				outcomes[i] = read(item)
-				return ctx.Err()
+			readers.Go(func() (err error) {
+				outcomes[i], err = read(item)
+				return cmp.Or(ctx.Err(), err)
 			})
 		}
 		if err := readers.Wait(); err != nil {

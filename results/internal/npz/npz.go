@@ -5,6 +5,7 @@ package npz
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -21,33 +22,43 @@ type Array struct {
 	Float32 bool
 }
 
-// Text is a named array of no dimensions that holds one string.
-type Text struct {
-	Name, Value string
+// Writer makes an uncompressed archive, as numpy.savez does. Close returns the first error.
+type Writer struct {
+	archive *zip.Writer
+	err     error
 }
 
-// Write makes an uncompressed archive, as numpy.savez does.
-func Write(w io.Writer, texts []Text, arrays []Array) error {
-	archive := zip.NewWriter(w)
-	for _, t := range texts {
-		runes := []rune(t.Value)
-		if err := writeEntry(archive, t.Name, fmt.Sprintf("<U%d", len(runes)), nil, runes); err != nil {
-			return err
-		}
+// NewWriter starts an archive.
+func NewWriter(w io.Writer) *Writer { return &Writer{archive: zip.NewWriter(w)} }
+
+// Text adds an array of no dimensions that holds one string.
+func (w *Writer) Text(name, text string) {
+	runes := []rune(text)
+	w.add(name, fmt.Sprintf("<U%d", len(runes)), nil, runes)
+}
+
+// Wholes adds a vector of integers.
+func (w *Writer) Wholes(name string, values []int64) { w.add(name, "<i8", []int{len(values)}, values) }
+
+// Array adds an array of real numbers.
+func (w *Writer) Array(a Array) {
+	switch {
+	case size(a.Shape) != len(a.Values):
+		w.err = cmp.Or(w.err, fmt.Errorf("array %s has shape %v but %d values", a.Name, a.Shape, len(a.Values)))
+	case a.Float32:
+		w.add(a.Name, "<f4", a.Shape, convert[float32](a.Values))
+	default:
+		w.add(a.Name, "<f8", a.Shape, a.Values)
 	}
-	for _, a := range arrays {
-		if size(a.Shape) != len(a.Values) {
-			return fmt.Errorf("array %s has shape %v but %d values", a.Name, a.Shape, len(a.Values))
-		}
-		dtype, values := "<f8", any(a.Values)
-		if a.Float32 {
-			dtype, values = "<f4", convert[float32](a.Values)
-		}
-		if err := writeEntry(archive, a.Name, dtype, a.Shape, values); err != nil {
-			return err
-		}
+}
+
+// Close ends the archive.
+func (w *Writer) Close() error { return cmp.Or(w.err, w.archive.Close()) }
+
+func (w *Writer) add(name, dtype string, shape []int, values any) {
+	if w.err == nil {
+		w.err = writeEntry(w.archive, name, dtype, shape, values)
 	}
-	return archive.Close()
 }
 
 // writeEntry makes the header itself, since npyio cannot be given a shape.
@@ -71,7 +82,7 @@ func writeEntry(archive *zip.Writer, name, dtype string, shape []int, values any
 	return binary.Write(entry, binary.LittleEndian, values)
 }
 
-// Read returns what Write stored, having checked every entry's checksum.
+// Read returns the texts and real arrays of an archive, having checked every entry's checksum.
 func Read(data []byte) (texts map[string]string, arrays []Array, err error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {

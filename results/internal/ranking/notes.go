@@ -49,7 +49,7 @@ func (g *Group) Notes() []string {
 	}
 	if g.count(func(c *Config) bool { return c.Diverged > 0 }) > 0 {
 		notes = append(notes, fmt.Sprintf("A diverged seed counts as the worst score seen, %s. A config that mostly diverged ranks last.",
-			g.ScoreFormat()(g.Worst)))
+			g.ScoreFormat(tableDigits)(g.Worst)))
 	}
 	return notes
 }

@@ -72,17 +72,21 @@ func (p Param) Text() string {
 	if bytes.HasPrefix(p.Value, []byte(`"`)) && json.Unmarshal(p.Value, &text) == nil {
 		return text
 	}
-	return strings.TrimSuffix(string(p.Value), ".0")
+	return string(p.Value)
 }
 
 // Display is the value for a table or figure, where long fractions are of no use.
 func (p Param) Display() string {
 	const longestNumber = 8
 	text := p.Text()
-	if number, ok := p.Number(); ok && len(text) > longestNumber && strings.Contains(text, ".") {
+	number, ok := p.Number()
+	if !ok {
+		return Printable(text)
+	}
+	if text = strings.TrimSuffix(text, ".0"); len(text) > longestNumber && strings.Contains(text, ".") {
 		return strconv.FormatFloat(number, 'g', 5, 64)
 	}
-	return Printable(text)
+	return text
 }
 
 // Printable replaces the control characters that would upset a terminal or an SVG file.

@@ -11,6 +11,8 @@ import (
 // none stands in a cell that has no value.
 const none = "-"
 
+const tableDigits = 4
+
 // Column is one column of a group's table.
 type Column struct {
 	Header string
@@ -23,7 +25,7 @@ const IntervalHeader = "95% interval"
 
 // Columns lays out the group's table.
 func (g *Group) Columns() []Column {
-	score := g.ScoreFormat()
+	score := g.ScoreFormat(tableDigits)
 	columns := []Column{
 		{"rank", false, func(c *Config) string { return strconv.Itoa(c.Rank) }},
 		{"label", true, func(c *Config) string { return Printable(c.Label) }},
@@ -56,19 +58,17 @@ func (g *Group) Columns() []Column {
 	}...)
 }
 
-// ScoreFormat gives the largest of the group's scores four digits, and the others as many decimals.
-func (g *Group) ScoreFormat() func(float64) string {
+// ScoreFormat gives the largest of the group's scores so many digits, and the others as many decimals.
+func (g *Group) ScoreFormat(digits int) func(float64) string {
 	var largest float64
 	for _, c := range g.Configs {
 		if known(c.Score) {
 			largest = max(largest, math.Abs(c.Score))
 		}
 	}
-	style, digits := byte('f'), 1
-	if largest > 1e9 || largest > 0 && largest < 1e-4 {
-		style, digits = 'g', 4
-	} else if largest > 0 {
-		digits = max(0, 3-int(math.Floor(math.Log10(largest))))
+	style := byte('g')
+	if largest >= 1e-4 && largest < 1e9 {
+		style, digits = 'f', max(0, digits-1-int(math.Floor(math.Log10(largest))))
 	}
 	return func(v float64) string { return ifKnown(v, strconv.FormatFloat(v, style, digits, 64)) }
 }

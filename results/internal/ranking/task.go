@@ -24,8 +24,8 @@ func (g *Group) key() string { return fmt.Sprintf("%q %d %q", g.Env, g.EnvRevisi
 
 // BySteps reports whether the runs' length was given in steps.
 func (g *Group) BySteps() bool {
-	p, ok := g.Task.Get("total_steps")
-	return ok && p.Text() != "0"
+	_, ok := g.Task.Get("total_steps")
+	return ok
 }
 
 // nameGroups titles each group by its environment and length, and by whatever
@@ -39,7 +39,7 @@ func nameGroups(groups []*Group) {
 	}
 	for _, g := range groups {
 		parts := []string{Printable(g.Env)}
-		if p, _ := g.Task.Get("total_steps"); g.BySteps() {
+		if p, ok := g.Task.Get("total_steps"); ok {
 			parts = append(parts, p.Display()+" steps")
 		} else if p, ok := g.Task.Get("episodes"); ok {
 			parts = append(parts, p.Display()+" episodes")

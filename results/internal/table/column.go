@@ -3,6 +3,8 @@
 package table
 
 import (
+	"slices"
+
 	"github.com/apache/arrow/go/v15/parquet"
 	"github.com/apache/arrow/go/v15/parquet/schema"
 )
@@ -59,6 +61,33 @@ func appendOrZero[T any](values []T, value any) []T {
 	}
 	return append(values, typed)
 }
+
+// Extend adds so many rows from other, repeating them if it has fewer.
+func (c *Column) Extend(other *Column, rows int) {
+	c.Ints, c.Floats = extend(c.Ints, other.Ints, rows), extend(c.Floats, other.Floats, rows)
+	c.Bools, c.Texts = extend(c.Bools, other.Bools, rows), extend(c.Texts, other.Texts, rows)
+	c.Valid = extend(c.Valid, other.Valid, rows)
+}
+
+func extend[T any](values, more []T, rows int) []T {
+	if len(more) == 0 {
+		return values
+	}
+	start := len(values)
+	values = slices.Grow(values, rows)[:start+rows]
+	for filled := copy(values[start:], more); filled < rows; {
+		filled += copy(values[start+filled:], values[start:start+filled])
+	}
+	return values
+}
+
+// Clear drops the rows, and keeps their memory.
+func (c *Column) Clear() {
+	*c = Column{c.Ints[:0], c.Floats[:0], c.Bools[:0], c.Texts[:0], c.Valid[:0]}
+}
+
+// Len counts the rows.
+func (c *Column) Len() int { return len(c.Ints) + len(c.Floats) + len(c.Bools) + len(c.Texts) }
 
 // Null reports whether a row has no value.
 func (c *Column) Null(row int) bool { return c.Valid != nil && !c.Valid[row] }

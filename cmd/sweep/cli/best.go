@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+)
+
+type bestCmd struct {
+	folderArg
+	scoringFlags
+	Top  uint `placeholder:"N" default:"20" help:"Show the first N configs of each table, or all if 0 (default: 20)."`
+	JSON bool `xor:"form" help:"Print every config, with each seed's score, as JSON."`
+	Grid bool `xor:"form" help:"Print a grid file that runs the winner on fresh seeds."`
+}
+
+func (c *bestCmd) Run(ctx context.Context, a *app) error {
+	ranking, err := c.open(a).Rank(ctx, c.scoring())
+	switch {
+	case err != nil:
+		return blameRequest(err)
+	case c.JSON:
+		return ranking.WriteJSON(a.stdout)
+	case c.Grid:
+		return blameRequest(ranking.WriteGrid(a.stdout))
+	}
+	if err := ranking.WriteText(a.stdout, int(c.Top)); err != nil {
+		return err
+	}
+	fmt.Fprintln(a.stderr, "Being picked flatters the leader's score: --grid prints a grid that tries it on fresh seeds.")
+	return nil
+}

@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"rlsweep/results"
+)
+
+type exportCmd struct {
+	folderArg
+	To          string `required:"" placeholder:"FILE" help:"The file to write: .parquet or .csv, or .npz for checkpoints."`
+	Evals       bool   `xor:"what" help:"Export the evaluation episodes in place of the training ones."`
+	Checkpoints string `xor:"what" placeholder:"JOB" help:"Gather this job's checkpoints: a job's or config's id, or \"best\"."`
+}
+
+func (c *exportCmd) Run(ctx context.Context, a *app) (err error) {
+	count, unit := 0, "rows"
+	if c.Checkpoints != "" {
+		unit = "frames"
+		count, err = c.open(a).ExportCheckpoints(ctx, c.Checkpoints, c.To)
+	} else {
+		count, err = c.open(a).Export(ctx, results.ExportOptions{To: c.To, Evals: c.Evals})
+	}
+	if err != nil {
+		return blameRequest(err)
+	}
+	fmt.Fprintf(a.stdout, "Wrote %s (%s: %d)\n", c.To, unit, count)
+	return nil
+}

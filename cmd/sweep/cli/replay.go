@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"rlsweep/sweep"
+)
+
+type replayCmd struct {
+	folderArg
+	Job      string `arg:"" default:"best" help:"A job's id, a config's id (for its best seed), the start of either, or \"best\" (the default)."`
+	Episodes int    `placeholder:"N" default:"3" help:"How many episodes to play (default: 3)."`
+	After    uint   `placeholder:"N" help:"Play the checkpoint saved after N episodes, not the latest."`
+	To       string `placeholder:"FILE" help:"Where to write the GIF (default: DIR/replay-JOB.gif)."`
+}
+
+func (c *replayCmd) Validate() error {
+	if c.Episodes < 1 {
+		return errors.New("--episodes must be 1 or more")
+	}
+	if c.To != "" && !strings.EqualFold(filepath.Ext(c.To), ".gif") {
+		return errors.New("--to names a GIF, so end it in .gif")
+	}
+	return nil
+}
+
+func (c *replayCmd) Run(ctx context.Context, a *app) error {
+	return blameRequest(sweep.Replay(ctx, a.catalog, c.open(a), sweep.ReplayOptions{
+		Job: c.Job, After: int(c.After), Episodes: c.Episodes, GIF: c.To, Out: a.stdout, Log: a.stderr,
+	}))
+}

@@ -1,0 +1,155 @@
+package results
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rlsweep/results/internal/flat"
+	"rlsweep/results/internal/ranking"
+	"rlsweep/results/internal/table"
+)
+
+// ExportOptions say what [Folder.Export] writes.
+type ExportOptions struct {
+	To    string // a file that ends in .parquet or .csv
+	Evals bool   // the evaluation episodes, in place of the training ones
+}
+
+// Export writes all finished jobs as one table, in which each parameter and
+// metric has a column. It returns how many rows that made.
+func (f *Folder) Export(ctx context.Context, o ExportOptions) (rows int, err error) {
+	ext := strings.ToLower(filepath.Ext(o.To))
+	if ext != parquetExt && ext != ".csv" {
+		return 0, badRequest("cannot tell the format of %s; end its name in .parquet or .csv", o.To)
+	}
+	if err := f.checkDestination(filepath.Dir(o.To)); err != nil {
+		return 0, err
+	}
+	e, err := f.surveyForExport(ctx, o.Evals)
+	if err != nil {
+		return 0, err
+	}
+	err = f.WriteFile(o.To, func(w io.Writer) error {
+		if ext == parquetExt {
+			return e.write(ctx, flat.NewParquet(w, e.layout.Fields(), f.metadata()))
+		}
+		return e.write(ctx, flat.NewCSV(w, e.layout.Fields()))
+	})
+	return e.rows, err
+}
+
+// export makes two passes: one over the files' first rows to learn the columns, and one over all rows.
+type export struct {
+	*Folder
+	pathOf  func(jobID string) string
+	jobs    []exportedJob
+	configs map[string]*exportedConfig
+	layout  *flat.Layout
+	rows    int
+}
+
+type exportedJob struct {
+	id, configID string
+	seed         int64
+}
+
+type exportedConfig struct {
+	label  string
+	params ranking.Params
+}
+
+func (f *Folder) surveyForExport(ctx context.Context, evals bool) (*export, error) {
+	listing, err := f.listForReading()
+	if err != nil {
+		return nil, err
+	}
+	ids, schema := listing.with(hasEpisodes), episodeColumns
+	e := &export{Folder: f, pathOf: f.episodesPath, configs: map[string]*exportedConfig{}}
+	if len(ids) == 0 {
+		return nil, f.nothingFinished()
+	}
+	if evals {
+		ids = slices.DeleteFunc(ids, func(id string) bool { return listing.jobs[id]&hasEvals == 0 })
+		if e.pathOf, schema = f.evalsPath, evalColumns; len(ids) == 0 {
+			return nil, f.noEvaluations()
+		}
+	}
+	e.layout = flat.NewLayout(fields(schema))
+	if err := inOrder(ctx, ids, e.readHeading, e.add); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(e.jobs, func(a, b exportedJob) int {
+		return cmp.Or(cmp.Compare(a.configID, b.configID), cmp.Compare(a.seed, b.seed))
+	})
+	return e, f.Planned(func(planned PlannedConfig, _ string, _ []int64) {
+		if c := e.configs[planned.ID]; c != nil {
+			c.label = planned.Label
+		}
+	})
+}
+
+type heading struct {
+	job     Job
+	metrics []string
+}
+
+func (e *export) readHeading(jobID string) (h heading, err error) {
+	path := e.pathOf(jobID)
+	file, job, err := openOwnFile(path, jobID)
+	if h.job = job; err == nil {
+		err = json.Unmarshal([]byte(cmp.Or(file.reader.Metadata(metricsKey), "[]")), &h.metrics)
+	}
+	return h, e.unreadable(path, err)
+}
+
+func (e *export) add(h heading) error {
+	if e.configs[h.job.ConfigID] == nil {
+		params, err := ranking.ParseParams(h.job.Params)
+		if err != nil {
+			return e.unreadable(e.pathOf(h.job.ID), err)
+		}
+		e.configs[h.job.ConfigID] = &exportedConfig{h.job.Label, params}
+		e.layout.AddParams(params)
+	}
+	e.layout.AddMetrics(h.metrics)
+	e.jobs = append(e.jobs, exportedJob{h.job.ID, h.job.ConfigID, h.job.Seed})
+	return nil
+}
+
+func (e *export) write(ctx context.Context, out flat.Writer) error {
+	err := inOrder(ctx, e.jobs, e.readBlock, func(block flat.Block) error {
+		e.rows += block.Rows
+		return out.Write(block)
+	})
+	if err != nil {
+		return err
+	}
+	return out.Close()
+}
+
+func (e *export) readBlock(job exportedJob) (flat.Block, error) {
+	path, config := e.pathOf(job.id), e.configs[job.configID]
+	file, err := openJobFile(path)
+	if err != nil {
+		return flat.Block{}, e.unreadable(path, err)
+	}
+	block, err := e.layout.Block(file.rows(), config.params, func(name string) table.Column {
+		switch {
+		case name == "label":
+			return table.Column{Texts: []string{config.label}}
+		case slices.Contains(jobColumns, name):
+			return file.head(name, 1)
+		}
+		return file.column(name)
+	})
+	if err != nil {
+		err = fmt.Errorf("column metrics: %w", err)
+	}
+	return block, e.unreadable(path, cmp.Or(file.err, err))
+}

@@ -1,0 +1,100 @@
+package results
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// findJob takes a job's id, a config's id or "best". The start of an id will do.
+// A config stands for its highest-scoring job.
+func (f *Folder) findJob(ctx context.Context, wanted string) (jobID string, err error) {
+	listing, err := f.listForReading()
+	if err != nil {
+		return "", err
+	}
+	wanted = strings.ToLower(strings.TrimSuffix(filepath.Base(wanted), parquetExt)) // as the shell completes it
+	jobs := listing.with(hasEpisodes | hasCheckpoints)
+	if slices.Contains(jobs, wanted) {
+		return wanted, nil
+	}
+	jobs = slices.DeleteFunc(jobs, func(id string) bool { return !strings.HasPrefix(id, wanted) })
+	if len(listing.with(hasEpisodes)) > 0 {
+		ofConfigs, err := f.bestJobsOf(ctx, wanted)
+		if err != nil {
+			return "", err
+		}
+		jobs = append(jobs, ofConfigs...)
+	}
+	slices.Sort(jobs)
+	switch jobs = slices.Compact(jobs); len(jobs) {
+	case 0:
+		return "", badRequest("no finished job or config in %s has the id %q; `sweep best` lists them, or give \"best\"", f.dir, wanted)
+	case 1:
+		return jobs[0], nil
+	}
+	return "", badRequest("%d ids in %s start with %q; give more of the id", len(jobs), f.dir, wanted)
+}
+
+func (f *Folder) bestJobsOf(ctx context.Context, wanted string) (jobIDs []string, err error) {
+	r, err := f.Rank(ctx, Scoring{})
+	if err != nil {
+		return nil, err
+	}
+	for _, g := range r.ranked.Groups {
+		for _, c := range g.Configs {
+			run, finished := c.BestRun()
+			if finished && wanted == "best" {
+				return []string{run.JobID}, nil
+			}
+			if finished && strings.HasPrefix(c.ID, wanted) {
+				jobIDs = append(jobIDs, run.JobID)
+			}
+		}
+	}
+	return jobIDs, nil
+}
+
+// findCheckpoints returns after how many episodes each of a job's checkpoints was saved, in order.
+func (f *Folder) findCheckpoints(ctx context.Context, wanted string) (jobID string, saved []int, err error) {
+	if jobID, err = f.findJob(ctx, wanted); err != nil {
+		return "", nil, err
+	}
+	names, err := f.names(checkpointsDir, jobID)
+	if err != nil {
+		return "", nil, err
+	}
+	for _, name := range names {
+		if afterEpisodes, ok := parseCheckpointName(name); ok {
+			saved = append(saved, afterEpisodes)
+		}
+	}
+	if len(saved) == 0 {
+		return "", nil, badRequest("job %s has no checkpoint; built-in agents save one unless the grid has checkpoint: false", jobID)
+	}
+	slices.Sort(saved)
+	if saved[0] == lastCheckpoint {
+		saved = append(saved[1:], lastCheckpoint)
+	}
+	return jobID, saved, nil
+}
+
+// LoadCheckpoint returns the arrays that a job saved after so many episodes, or
+// its latest ones if that is 0. wanted is a job's id, a config's id (for its
+// highest-scoring job), the start of either, or "best".
+func (f *Folder) LoadCheckpoint(ctx context.Context, wanted string, afterEpisodes int) (Job, []Array, error) {
+	jobID, saved, err := f.findCheckpoints(ctx, wanted)
+	if err != nil {
+		return Job{}, nil, err
+	}
+	if afterEpisodes == 0 {
+		afterEpisodes = saved[len(saved)-1]
+	} else if !slices.Contains(saved, afterEpisodes) {
+		return Job{}, nil, badRequest("job %s has no checkpoint after %d episodes; %s holds those that checkpoint_every asked for",
+			jobID, afterEpisodes, f.path(checkpointsDir, jobID))
+	}
+	path := f.checkpointPath(jobID, afterEpisodes)
+	job, arrays, err := readCheckpoint(path)
+	return job, arrays, f.unreadable(path, err)
+}

@@ -1,0 +1,51 @@
+package flat
+
+import (
+	"io"
+
+	"rlsweep/results/internal/table"
+)
+
+// groupCells bounds the memory that a row group takes while it is gathered.
+const groupCells = 4 << 20
+
+type parquetWriter struct {
+	out      *table.Writer
+	metadata map[string]string
+	group    []table.Column
+	rows     int
+}
+
+// NewParquet writes a Parquet file with metadata in its footer.
+func NewParquet(out io.Writer, fields []table.Field, metadata map[string]string) Writer {
+	return &parquetWriter{out: table.NewWriter(out, fields), metadata: metadata, group: make([]table.Column, len(fields))}
+}
+
+func (w *parquetWriter) Write(b Block) error {
+	if w.rows*len(w.group) >= groupCells {
+		if err := w.flush(); err != nil {
+			return err
+		}
+	}
+	for i := range b.Columns {
+		w.group[i].Extend(&b.Columns[i], b.Rows)
+	}
+	w.rows += b.Rows
+	return nil
+}
+
+func (w *parquetWriter) Close() error {
+	if err := w.flush(); err != nil {
+		return err
+	}
+	return w.out.Close(w.metadata)
+}
+
+func (w *parquetWriter) flush() error {
+	err := w.out.Write(w.group)
+	for i := range w.group {
+		w.group[i].Clear()
+	}
+	w.rows = 0
+	return err
+}

@@ -1,0 +1,74 @@
+package results
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+)
+
+// checkDestination keeps users' files from lying among the results, where they would be read as such.
+func (f *Folder) checkDestination(dir string) error {
+	dir, err := filepath.Abs(dir)
+	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for _, own := range []string{episodesDir, evalsDir, checkpointsDir} {
+			if filepath.Base(dir) == own && sameFile(filepath.Dir(dir), f.dir) || sameFile(dir, f.path(own)) {
+				return badRequest("%s is for jobs' own files; write somewhere else, such as %s", f.path(own), f.dir)
+			}
+		}
+	}
+	return err
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// WriteFile makes a file that the user asked for, anywhere but among the jobs'
+// own files. After an error, path is as it was.
+func (f *Folder) WriteFile(path string, write func(io.Writer) error) error {
+	if err := f.checkDestination(filepath.Dir(path)); err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return badRequest("%s is not a plain file; give another name", path)
+	}
+	if err := replaceFile(path, write); err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	return nil
+}
+
+func replaceFile(path string, write func(io.Writer) error) (err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Cleanup()) }()
+	buffered := bufio.NewWriterSize(file, 1<<20)
+	if err := write(buffered); err != nil {
+		return err
+	}
+	if err := buffered.Flush(); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
+}
+
+// name is the folder's own, also if it was given as ".".
+func (f *Folder) name() string {
+	dir, err := filepath.Abs(f.dir)
+	if err != nil {
+		dir = f.dir
+	}
+	return filepath.Base(dir)
+}

@@ -1,0 +1,97 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"rlsweep/physics"
+	"rlsweep/results"
+	"rlsweep/rl"
+	"rlsweep/sweep/internal/film"
+	"rlsweep/sweep/internal/plan"
+)
+
+// ReplayOptions say which checkpoint [Replay] plays, and how.
+type ReplayOptions struct {
+	Job      string // as for [results.Folder.LoadCheckpoint]
+	After    int    // the checkpoint saved after so many episodes; 0 for the latest
+	Episodes int
+	GIF      string // default: replay-<job_id>.gif in the run folder
+
+	Out, Log io.Writer // for the returns, and for remarks
+}
+
+// Replay plays a checkpoint greedily on its job's evaluation episodes, prints
+// their returns, and draws them if the environment can be drawn.
+func Replay(ctx context.Context, catalog Catalog, folder *results.Folder, o ReplayOptions) error {
+	job, arrays, err := folder.LoadCheckpoint(ctx, o.Job, o.After)
+	if err != nil {
+		return err
+	}
+	setup, err := plan.Catalog(catalog).Restore(job.Params)
+	if err != nil {
+		return fmt.Errorf("this program cannot rebuild job %s; use the one that ran it: %w", job.ID, err)
+	}
+	if setup.AgentRevision != job.AgentRevision || setup.EnvRevision != job.EnvRevision {
+		fmt.Fprintf(o.Log, "warning: %s or %s has changed since this job ran, so returns may differ\n", job.Agent, job.Env)
+	}
+	setup.Session.Seed = job.Seed
+	var recording film.Film
+	episodes, err := playCheckpoint(ctx, setup.Session, arrays, o.Episodes, &recording)
+	if err != nil {
+		return fmt.Errorf("replaying job %s: %w", job.ID, err)
+	}
+	printReturns(o.Out, job, episodes)
+
+	if recording.Empty() {
+		fmt.Fprintf(o.Log, "%s cannot be drawn, so there is no GIF\n", job.Env)
+		return nil
+	}
+	if recording.Cut {
+		fmt.Fprintln(o.Log, "the GIF stops after two minutes")
+	}
+	path := cmp.Or(o.GIF, filepath.Join(folder.Dir(), "replay-"+job.ID+".gif"))
+	if err := folder.WriteFile(path, recording.Encode); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(o.Out, "Wrote", path)
+	return err
+}
+
+func playCheckpoint(ctx context.Context, s rl.Session, saved []results.Array, n int, recording *film.Film) (_ []rl.Episode, err error) {
+	env, err := s.Env.Open(ctx, s.MaxSteps)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, env.Close()) }()
+	env = physics.Limit(recording.Record(env), s.MaxSteps)
+
+	job := rl.Job{Env: env.Spec(), Seed: s.Seed, Episodes: s.Episodes, TotalSteps: s.TotalSteps}
+	if err := s.Agent.Check(job.Env); err != nil {
+		return nil, err
+	}
+	arrays := make([]rl.Array, len(saved))
+	for i, a := range saved {
+		arrays[i] = rl.Array(a)
+	}
+	agent := s.Agent.New(job)
+	if err := agent.Load(arrays); err != nil {
+		return nil, err
+	}
+	return rl.Evaluate(ctx, job, env, agent, n)
+}
+
+func printReturns(w io.Writer, job results.Job, episodes []rl.Episode) {
+	fmt.Fprintf(w, "Job %s: %s on %s, config %s, seed %d\n", job.ID, job.Agent, job.Env, job.ConfigID, job.Seed)
+	fmt.Fprintln(w, "episode    env_seed   steps     return")
+	var sum float64
+	for _, e := range episodes {
+		fmt.Fprintf(w, "%7d  %10d  %6d  %9.2f\n", e.Index, e.EnvSeed, e.Steps, e.Return)
+		sum += e.Return
+	}
+	fmt.Fprintf(w, "%7s  %29.2f\n", "mean", sum/float64(len(episodes)))
+}
