@@ -10,7 +10,12 @@ import (
 
 var allOutputs = Outputs{EvalEpisodes: 2, EvalEvery: 2, Checkpoint: true, CheckpointEvery: 2}
 
-func newFolder(t testing.TB) *Folder { return Open(filepath.Join(t.TempDir(), "run"), "test") }
+// newFolder skips the syncs, which would take most of the tests' time.
+func newFolder(t testing.TB) *Folder {
+	f := Open(filepath.Join(t.TempDir(), "run"), "test")
+	f.disk = &faultyDisk{}
+	return f
+}
 
 func must(t testing.TB, err error) {
 	t.Helper()

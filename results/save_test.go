@@ -132,7 +132,6 @@ func (f *faultyFile) Close() error {
 func atEveryFault(t *testing.T, kills bool, prepare, write func(*Folder) error, check func(*Folder)) {
 	for k := 1; ; k++ {
 		f, faulty := newFolder(t), &faultyDisk{failAt: k, kills: kills}
-		f.disk = &faultyDisk{}
 		must(t, prepare(f))
 		f.disk = faulty
 		err := write(f)
@@ -241,7 +240,6 @@ func TestOnlyStaleTemporaryFilesAreRemoved(t *testing.T) {
 // BenchmarkSave stores jobs of 100 episodes with a default kernel agent's checkpoint, without the syncs.
 func BenchmarkSave(b *testing.B) {
 	f, result := newFolder(b), resultOf(make([]float64, 100)...)
-	f.disk = &faultyDisk{}
 	result.Parameters = []Array{{Name: "basis", Shape: []int{300, 12}, Values: make([]float64, 3600)}}
 	b.ReportAllocs()
 	for seed := int64(0); b.Loop(); seed++ {
