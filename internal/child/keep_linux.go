@@ -1,0 +1,47 @@
+package child
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// executable is this very program, even if its file has been replaced.
+func executable() (string, error) { return "/proc/self/exe", nil }
+
+// adoptDescendants makes orphans the keeper's children, so that it finds even
+// those that left its process group. The attributes tie the program to the keeper.
+func adoptDescendants() *syscall.SysProcAttr {
+	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) // without it the group is still killed
+	return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+}
+
+// killDescendants kills the keeper's children, then the orphans that this leaves it.
+func killDescendants() {
+	for killed := true; killed; {
+		killed = false
+		for _, pid := range children() {
+			if err := syscall.Kill(pid, syscall.SIGKILL); err != syscall.EPERM {
+				killed = true
+				_, _ = syscall.Wait4(pid, nil, 0, nil) // by id, since [reapUntil] may be reaping too
+			}
+		}
+	}
+}
+
+func children() (pids []int) {
+	lists, _ := filepath.Glob("/proc/self/task/*/children")
+	for _, path := range lists {
+		list, _ := os.ReadFile(path) // the thread may have ended
+		for word := range strings.FieldsSeq(string(list)) {
+			if pid, err := strconv.Atoi(word); err == nil {
+				pids = append(pids, pid)
+			}
+		}
+	}
+	return pids
+}

@@ -1,0 +1,103 @@
+package child
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// keeper is this side's handle on a second copy of this executable, which runs
+// [keep]. Only another process can clean up after this one is killed.
+type keeper struct {
+	stdin, stdout *os.File // the program's
+	stderr        tail
+	lifeline      *os.File // the keeper stops the program when this closes
+
+	ended  chan struct{}
+	ending ending // valid once ended
+}
+
+// ending is the keeper's report on the program.
+type ending struct {
+	Problem   string // empty for exit status 0
+	Signalled bool
+}
+
+// defaultEnv holds a job to one core, and spares Python programs from flushing.
+// The user's own values win.
+func defaultEnv() []string { return []string{"OMP_NUM_THREADS=1", "PYTHONUNBUFFERED=1"} }
+
+func startKeeper(ctx context.Context, command Command) (*keeper, error) {
+	self, err := executable()
+	if err != nil {
+		return nil, err
+	}
+	const stdin, stdout, lifeline, report = 0, 1, 2, 3
+	var read, write [4]*os.File
+	for i := 0; i < len(read) && err == nil; i++ {
+		read[i], write[i], err = os.Pipe()
+	}
+	defer closeAll(read[stdin], write[stdout], read[lifeline], write[report])
+
+	k := &keeper{stdin: write[stdin], stdout: read[stdout], lifeline: write[lifeline], ended: make(chan struct{})}
+	process := &exec.Cmd{
+		Path: self, Args: append([]string{keeperName}, command.Args...),
+		Env:   slices.Concat(defaultEnv(), os.Environ(), command.Env),
+		Stdin: read[stdin], Stdout: write[stdout], Stderr: &k.stderr,
+		ExtraFiles: []*os.File{read[lifeline], write[report]},
+		// A group of its own, so that Ctrl-C reaches this process alone.
+		SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
+		WaitDelay:   termGrace,
+	}
+	if err == nil {
+		err = process.Start()
+	}
+	if err != nil {
+		closeAll(k.stdin, k.stdout, k.lifeline, read[report])
+		return nil, err
+	}
+	go k.watch(ctx, process, read[report])
+	return k, nil
+}
+
+func (k *keeper) watch(ctx context.Context, process *exec.Cmd, report *os.File) {
+	defer close(k.ended)
+	defer closeAll(report)
+	defer context.AfterFunc(ctx, func() { closeAll(k.lifeline) })()
+	if json.NewDecoder(report).Decode(&k.ending) != nil {
+		k.ending = ending{Problem: "was killed", Signalled: true}
+	}
+	// In case the keeper was killed. Until Wait, its id cannot pass to another group.
+	_ = syscall.Kill(-process.Process.Pid, syscall.SIGKILL)
+	_ = process.Wait() // the keeper's own status says nothing of the program
+}
+
+// endsWithin waits for the program and all that it started; 0 is no limit.
+func (k *keeper) endsWithin(limit time.Duration) bool {
+	var expired <-chan time.Time
+	if limit > 0 {
+		expired = time.After(limit)
+	}
+	select {
+	case <-k.ended:
+		return true
+	case <-expired:
+		return false
+	}
+}
+
+func (k *keeper) stop() {
+	closeAll(k.lifeline)
+	<-k.ended
+}
+
+// closeAll closes pipes, which may be nil or closed already.
+func closeAll(pipes ...*os.File) {
+	for _, pipe := range pipes {
+		_ = pipe.Close()
+	}
+}

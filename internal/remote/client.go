@@ -1,0 +1,81 @@
+package remote
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"rlsweep/physics"
+)
+
+// peer is the program at the other end; see [child.Process].
+type peer interface {
+	Send(value any) error
+	ReadLine() ([]byte, error)
+	Fail(fault error) error
+	Close()
+}
+
+// client is an environment that another program plays.
+type client struct {
+	peer peer
+	spec physics.Spec
+}
+
+func connect(p peer, name string, options map[string]any, maxSteps int) (physics.Env, error) {
+	spec, err := ask(p, request{Op: "spec", Options: options, MaxSteps: maxSteps}, func(r reply) (physics.Spec, error) {
+		return r.spec(name)
+	})
+	if err != nil {
+		p.Close()
+		return nil, err
+	}
+	return &client{p, spec}, nil
+}
+
+func (c *client) Spec() physics.Spec { return c.spec }
+
+func (c *client) Reset(seed int64) ([]float64, error) {
+	q := request{Op: "reset"}
+	if seed != physics.Continue {
+		q.Seed = &seed
+	}
+	return ask(c.peer, q, func(r reply) ([]float64, error) { return r.observation(c.spec.ObservationSize) })
+}
+
+func (c *client) Step(action []float64) (physics.Outcome, error) {
+	return ask(c.peer, request{Op: "step", Action: action}, func(r reply) (physics.Outcome, error) {
+		return r.outcome(c.spec.ObservationSize)
+	})
+}
+
+func (c *client) Close() error {
+	c.peer.Close()
+	return nil
+}
+
+// ask sends a request, and reads what it needs from the reply.
+func ask[T any](p peer, q request, read func(reply) (T, error)) (answer T, err error) {
+	if err := p.Send(q); err != nil {
+		return answer, err
+	}
+	line, err := p.ReadLine()
+	if errors.Is(err, io.EOF) {
+		return answer, p.Fail(fmt.Errorf("exited without answering %s", q.Op))
+	} else if err != nil {
+		return answer, err
+	}
+	var r reply
+	switch err = decode(line, &r); {
+	case err != nil && line[0] != '{':
+		err = fmt.Errorf("%w; print all else to stderr", err)
+	case r.Error != nil:
+		return answer, p.Fail(fmt.Errorf("refused %s: %.1000s", q.Op, *r.Error))
+	case err == nil:
+		answer, err = read(r)
+	}
+	if err != nil {
+		return answer, p.Fail(fmt.Errorf("answered %s with %s: %w", q.Op, excerpt(line), err))
+	}
+	return answer, nil
+}
