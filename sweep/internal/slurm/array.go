@@ -2,19 +2,16 @@ package slurm
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
-
-// ErrRefused is wrapped by Submit when sbatch would not take an array.
-var ErrRefused = errors.New("sbatch refused the array")
 
 // Array is a job array to submit, with indices from 0.
 type Array struct {
@@ -71,14 +68,11 @@ var jobID = regexp.MustCompile(`(?m)^(\d+)(;\S+)?$`)
 // as it comes, since at a limit on jobs sbatch explains itself and then waits.
 func (a Array) Submit(ctx context.Context, log io.Writer) (id string, err error) {
 	words := a.Command()
-	cmd, err := command(ctx, words[0], words[1:]...)
-	if err != nil {
-		return "", err
-	}
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Env, cmd.Stderr = withoutJob(os.Environ()), log
 	answer, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("%w (%w)", ErrRefused, err)
+		return "", fmt.Errorf("sbatch refused the array (%w)", err)
 	}
 	match := jobID.FindSubmatch(answer)
 	if match == nil {

@@ -47,6 +47,19 @@ func TestLaterOptionsWin(t *testing.T) {
 	}
 }
 
+func TestMemoryIsReadAsSbatchReadsIt(t *testing.T) {
+	for want, options := range map[float64]Options{
+		0:       {"--mem=lots"},
+		8 << 20: {"--mem", "8"},
+		2 << 30: {"--mem=1G", "--mem=2gb"},
+		4 << 30: {"--mem-per-cpu=1G", "-c4"},
+	} {
+		if got := options.Memory(); got != want {
+			t.Errorf("%q gives %g bytes, want %g", options, got, want)
+		}
+	}
+}
+
 func TestEnclosingJobIsNotInherited(t *testing.T) {
 	got := withoutJob([]string{"SLURM_MEM_PER_NODE=9", "SLURM_CONF=/c", "SLURM_ARRAY_TASK_ID=1", "SBATCH_ACCOUNT=a", "HOME=/h"})
 	if !slices.Equal(got, []string{"SLURM_CONF=/c", "SBATCH_ACCOUNT=a", "HOME=/h"}) {

@@ -3,9 +3,8 @@
 package slurm
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,32 +13,24 @@ import (
 	"strings"
 )
 
-// ErrMissing is wrapped by every call that finds no Slurm on this machine.
-var ErrMissing = errors.New("is not on the PATH")
-
-func command(ctx context.Context, name string, args ...string) (*exec.Cmd, error) {
-	path, err := exec.LookPath(name)
-	if err != nil {
-		return nil, fmt.Errorf("%s %w", name, ErrMissing)
-	}
-	return exec.CommandContext(ctx, path, args...), nil
+// Installed reports whether this machine can submit jobs.
+func Installed() bool {
+	_, err := exec.LookPath("sbatch")
+	return err == nil
 }
 
 // ask runs squeue or scontrol, without the user's preferences for filtering and display.
 func ask(ctx context.Context, name string, args ...string) (string, error) {
-	cmd, err := command(ctx, name, args...)
-	if err != nil {
-		return "", err
-	}
+	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		return strings.HasPrefix(setting, "SQUEUE_") || strings.HasPrefix(setting, "SCONTROL_")
 	})
 	cmd.Env = append(cmd.Env, "SLURM_TIME_FORMAT=%s")
-	var complaint bytes.Buffer
+	var complaint strings.Builder
 	cmd.Stderr = &complaint
 	answer, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s: %w: %s", name, err, bytes.TrimSpace(complaint.Bytes()))
+		return "", fmt.Errorf("%s failed: %s", name, cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
 	}
 	return string(answer), nil
 }

@@ -26,6 +26,9 @@ func parseConfig(answer string) config {
 	return settings
 }
 
+// DefaultMaxTasks is the limit on an array where a site has set none of its own.
+const DefaultMaxTasks = 1001
+
 // MaxTasks returns the size of the largest array from index 0 that the cluster takes.
 func MaxTasks(ctx context.Context) (int, error) {
 	settings, err := readConfig(ctx)

@@ -72,6 +72,11 @@ func parseJob(answer, id string) (Job, error) {
 	return Job{}, fmt.Errorf("scontrol does not show job %s", id)
 }
 
+// Script returns the path of the batch script, which Slurm shows run together with its arguments.
+func (j Job) Script(args []string) string {
+	return strings.TrimSpace(strings.TrimSuffix(j.fields["Command"], strings.Join(args, " ")))
+}
+
 // CurrentTask returns the array task that this process runs in, and whether it
 // has been requeued, without a call to Slurm.
 func CurrentTask() (task Task, restarted bool, err error) {

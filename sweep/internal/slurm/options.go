@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,6 +36,29 @@ func (o Options) CPUs() int {
 		}
 	}
 	return cpus
+}
+
+// Memory returns how many bytes each task is asked to have, or 0 if that is left open.
+func (o Options) Memory() (bytes float64) {
+	for _, size := range o.values("--mem", "") {
+		bytes = parseSize(size)
+	}
+	for _, size := range o.values("--mem-per-cpu", "") {
+		bytes = parseSize(size) * float64(o.CPUs())
+	}
+	return bytes
+}
+
+var sizeText = regexp.MustCompile(`^(\d+)([KMGT]?)B?$`)
+
+// parseSize gives 0 for what it cannot read, which sbatch then judges.
+func parseSize(text string) float64 {
+	match := sizeText.FindStringSubmatch(strings.ToUpper(text))
+	if match == nil {
+		return 0
+	}
+	n, _ := strconv.ParseFloat(match[1], 64)
+	return n * map[string]float64{"K": 1 << 10, "": 1 << 20, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}[match[2]]
 }
 
 // Check refuses the options that would leave tasks out of step with their plan.

@@ -17,6 +17,9 @@ type Task struct {
 // Name is the task's name for scancel and scontrol.
 func (t Task) Name() string { return t.Array + "_" + strconv.Itoa(t.Index) }
 
+// Waiting reports whether the task has yet to start, or to start again.
+func (t Task) Waiting() bool { return t.State == "PENDING" || strings.HasPrefix(t.State, "REQUEUE") }
+
 // Leaving reports whether the task has been told to stop. It may yet be requeued.
 func (t Task) Leaving() bool { return t.State == "COMPLETING" }
 

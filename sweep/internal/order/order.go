@@ -1,0 +1,134 @@
+// Package order keeps what the tasks of a Slurm array need, frozen in the run
+// folder, so that later edits and builds cannot reach them:
+//
+//	state/slurm/programs/<hash>/sweep   the program
+//	state/slurm/<time>-<tag>/           one array
+//	    order.json                      how to run
+//	    plan.json                       the plan, if the shares are made later
+//	    shares.zip                      each task's jobs
+//	    task.sh, id                     the batch script, and the array's job id
+//
+// Only the frozen program reads plan.json and the jobs in shares.zip, so their
+// form may change freely. Any release may read id, order.json and the shares' ids.
+package order
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"rlsweep/sweep/internal/plan"
+)
+
+const (
+	settingsFile = "order.json"
+	planFile     = "plan.json"
+	sharesFile   = "shares.zip"
+	scriptFile   = "task.sh"
+	idFile       = "id"
+)
+
+// Settings say how an array's tasks run their jobs.
+type Settings struct {
+	Grid        string // as the user named it
+	WorkDir     string // against which the grid's commands are resolved
+	Rung        int
+	Workers     int
+	Shard       plan.Shard
+	RetryFailed bool
+	Again       string // the command line that submits whatever is left
+	Made        time.Time
+}
+
+// Order is the folder of one array.
+type Order struct{ Dir string }
+
+func root(runDir string) string { return filepath.Join(runDir, "state", "slurm") }
+
+// LogDir is where the tasks of a run folder's arrays write their output.
+func LogDir(runDir string) string { return filepath.Join(runDir, "state", "logs") }
+
+// At names the order that was made at a given time. The tag tells apart those of one second.
+func At(runDir string, made time.Time, tag string) Order {
+	return Order{filepath.Join(root(runDir), made.UTC().Format("20060102T150405-")+tag)}
+}
+
+// RunDir is the run folder that holds the order.
+func (o Order) RunDir() string { return filepath.Join(o.Dir, "..", "..", "..") }
+
+func (o Order) path(name string) string { return filepath.Join(o.Dir, name) }
+
+// Submitted returns a run folder's orders by their arrays' job ids. If Slurm has
+// used an id twice, it belongs to the later order.
+func Submitted(runDir string) (map[string]Order, error) {
+	entries, err := os.ReadDir(root(runDir))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	orders := map[string]Order{}
+	for _, entry := range entries {
+		o := Order{filepath.Join(root(runDir), entry.Name())}
+		id, err := os.ReadFile(o.path(idFile))
+		if err == nil {
+			orders[strings.TrimSpace(string(id))] = o
+		} else if entry.IsDir() && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return orders, nil
+}
+
+// SaveID records which array carries the order out.
+func (o Order) SaveID(id string) error { return publishText(o.path(idFile), id+"\n") }
+
+// Script is the path of the batch script.
+func (o Order) Script() string { return o.path(scriptFile) }
+
+// SaveScript stores the batch script.
+func (o Order) SaveScript(text string) error { return publishText(o.Script(), text) }
+
+// SaveSettings stores the settings.
+func (o Order) SaveSettings(s Settings) error { return publishJSON(o.path(settingsFile), s) }
+
+// Settings returns what SaveSettings stored.
+func (o Order) Settings() (s Settings, err error) {
+	err = readJSON(o.path(settingsFile), &s)
+	return s, err
+}
+
+// SavePlan stores the plan from which the array's first task is to make the shares.
+func (o Order) SavePlan(p *plan.Plan) error { return publishJSON(o.path(planFile), p) }
+
+// Plan returns what SavePlan stored.
+func (o Order) Plan() (*plan.Plan, error) {
+	p := &plan.Plan{}
+	return p, readJSON(o.path(planFile), p)
+}
+
+func publishText(path, text string) error {
+	return publish(path, 0o666, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+}
+
+func publishJSON(path string, value any) error {
+	return publish(path, 0o666, func(w io.Writer) error { return json.NewEncoder(w).Encode(value) })
+}
+
+func readJSON(path string, value any) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(text, value); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"rlsweep/sweep/internal/order"
+	"rlsweep/sweep/internal/plan"
+	"rlsweep/sweep/internal/slurm"
+)
+
+// queue is what Slurm still has of a run folder's arrays. The zero value has nothing.
+type queue struct {
+	known  map[string]order.Order  // every array of the folder, by job id
+	tasks  map[string][]slurm.Task // those that have not ended, by array
+	made   map[string]time.Time    // when each of those arrays was planned
+	holder map[string]string       // the array that is going to run a job, by the job's id
+	rungs  map[int]string          // the array that is going to share out a rung
+}
+
+// readQueue asks Slurm, but only if the folder has ever had an array. It passes
+// over the tasks named as ending.
+func readQueue(ctx context.Context, runDir string, ending ...string) (queue, error) {
+	known, err := order.Submitted(runDir)
+	if err != nil {
+		return queue{}, err
+	}
+	tasks, err := slurm.Queue(ctx, slices.Sorted(maps.Keys(known)))
+	if err != nil {
+		return queue{}, err
+	}
+	q := queue{known: known, tasks: map[string][]slurm.Task{}, made: map[string]time.Time{}, holder: map[string]string{}, rungs: map[int]string{}}
+	for _, task := range tasks {
+		if !slices.Contains(ending, task.Name()) {
+			q.tasks[task.Array] = append(q.tasks[task.Array], task)
+		}
+	}
+	for _, array := range q.arrays() {
+		if err := q.noteWork(array); err != nil {
+			return queue{}, err
+		}
+	}
+	return q, nil
+}
+
+func (q queue) noteWork(array string) error {
+	o, indices := q.known[array], q.indices(array)
+	if len(indices) == 0 {
+		return nil
+	}
+	settings, err := o.Settings()
+	if err != nil {
+		return err
+	}
+	if q.made[array] = settings.Made; !o.Shared() {
+		q.rungs[settings.Rung] = array
+		return nil
+	}
+	ids, err := o.JobIDs(indices)
+	for _, id := range ids {
+		q.holder[id] = array
+	}
+	return err
+}
+
+// arrays returns the job ids of the arrays that have tasks left.
+func (q queue) arrays() []string { return slices.Sorted(maps.Keys(q.tasks)) }
+
+// indices returns those of an array's tasks that can be counted on to run.
+func (q queue) indices(array string) []int {
+	var indices []int
+	for _, task := range q.tasks[array] {
+		if !task.Leaving() {
+			indices = append(indices, task.Index)
+		}
+	}
+	slices.Sort(indices)
+	return indices
+}
+
+// stopped reports whether a task belongs to the folder and Slurm is not running it.
+func (q queue) stopped(name string) bool {
+	array, _, _ := strings.Cut(name, "_")
+	_, known := q.known[array]
+	return known && !slices.ContainsFunc(q.tasks[array], func(t slurm.Task) bool { return t.Name() == name && !t.Waiting() })
+}
+
+// unheld returns the jobs that no task in the queue has, and warns of the others.
+func (q queue) unheld(jobs []plan.Job, log io.Writer) []plan.Job {
+	held := map[string]int{}
+	jobs = slices.DeleteFunc(jobs, func(job plan.Job) bool {
+		array, ok := q.holder[job.ID]
+		if ok {
+			held[array]++
+		}
+		return ok
+	})
+	for _, array := range slices.Sorted(maps.Keys(held)) {
+		warnQueued(log, array, counted(held[array], "job"))
+	}
+	return jobs
+}
+
+func warnQueued(log io.Writer, array, work string) {
+	fmt.Fprintf(log, "warning: array %s is still queued or running, and keeps its %s; to take that work from it, scancel %[1]s and submit again\n", array, work)
+}
+
+// shareOut divides jobs among the tasks with the given indices.
+func shareOut(dir string, jobs []plan.Job, indices []int) order.Shares {
+	shares := order.Shares{}
+	for i, packed := range slurm.Pack(jobs, jobSeconds, len(indices)) {
+		shares[indices[i]] = order.Share{Dir: dir, Jobs: packed}
+	}
+	return shares
+}
+
+func jobSeconds(job plan.Job) float64 { return secondsOf(job.Config) }
+
+// secondsOf allows for storing the results, which is most of a tiny job's time on a shared filesystem.
+func secondsOf(config *plan.Config) float64 { return config.Cost.Seconds + 0.05 }

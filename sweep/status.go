@@ -1,0 +1,177 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"rlsweep/results"
+	"rlsweep/sweep/internal/halving"
+	"rlsweep/sweep/internal/plan"
+)
+
+// queuePatience is how long a status waits for Slurm before it does without.
+const queuePatience = 20 * time.Second
+
+// Status tells how far a sweep has come. Each job is in one of the five counts.
+// With halving they cover every rung.
+type Status struct {
+	Dir      string        `json:"dir"`
+	Jobs     int           `json:"jobs"`
+	Done     int           `json:"done"`
+	Failed   int           `json:"failed"`
+	Running  int           `json:"running"`
+	Queued   int           `json:"queued"`  // waiting in a Slurm task
+	Pending  int           `json:"pending"` // to do, and in no task
+	Failures []FailedJob   `json:"failures"`
+	Arrays   []ArrayStatus `json:"arrays"`
+	Notes    []string      `json:"notes"`
+
+	Faults []results.Fault `json:"faults,omitzero"` // nil until Verify
+
+	again string // the command line that does what is left, if known
+}
+
+// FailedJob is a job whose last attempt ended early.
+type FailedJob struct {
+	JobID    string `json:"job_id"`
+	Label    string `json:"label"`
+	Seed     int64  `json:"seed"`
+	Diverged bool   `json:"diverged"`
+	Reason   string `json:"reason"`
+}
+
+// ArrayStatus counts the tasks that a Slurm array has left.
+type ArrayStatus struct {
+	ID      string `json:"id"`
+	Running int    `json:"running"`
+	Waiting int    `json:"waiting"`
+	Reason  string `json:"reason"` // Slurm's, for the wait
+}
+
+// Status counts the plan's jobs. It opens no result file, and needs no Slurm.
+func (p *Plan) Status(ctx context.Context) (*Status, error) {
+	return withQueue(ctx, p.dir, func(q queue) (*Status, error) { return p.status(q, Shard{}) })
+}
+
+// FolderStatus is [Plan.Status] for all that has been planned in a run folder.
+func FolderStatus(ctx context.Context, dir string) (*Status, error) {
+	if _, err := os.Stat(results.Open(dir, "").StateDir()); err != nil {
+		return nil, refused(fmt.Errorf("%s is not a run folder; give one such as runs/NAME, or a grid file", dir))
+	}
+	return withQueue(ctx, dir, func(q queue) (*Status, error) { return folderStatus(dir, q) })
+}
+
+func withQueue(ctx context.Context, dir string, count func(queue) (*Status, error)) (*Status, error) {
+	ctx, cancel := context.WithTimeout(ctx, queuePatience)
+	defer cancel()
+	q, queueErr := readQueue(ctx, dir)
+	status, err := count(q)
+	if err == nil && queueErr != nil && status.Pending > 0 {
+		status.Notes = append(status.Notes, fmt.Sprintf("Jobs that are queued count as pending, since %v", queueErr))
+	}
+	return status, err
+}
+
+func (p *Plan) status(q queue, shard Shard) (*Status, error) {
+	status := newStatus(p.dir, q)
+	if status.again = p.command("run"); len(q.known) > 0 {
+		status.again = p.command("submit")
+	}
+	current, _, _, err := halving.Current(p.catalog, p.plan, p.dir)
+	if err != nil {
+		return nil, err
+	}
+	rungs := p.plan.Rungs()
+	for k, rung := range rungs {
+		_, awaited := q.rungs[k]
+		if k > current {
+			status.addUntried(rung.Configs*len(p.plan.Seeds)/max(shard.Count, 1), awaited)
+			continue
+		}
+		stage, dir, err := halving.Stage(p.catalog, p.plan, p.dir, k)
+		if err != nil {
+			return nil, err
+		}
+		c, err := newCensus(status, dir, q)
+		if err != nil {
+			return nil, err
+		}
+		c.awaited = awaited
+		for _, job := range plan.Shard(shard).Of(stage.Jobs()) {
+			c.count(job.ID, job.Config.Label, job.Seed, results.Outputs(job.Config.Outputs))
+		}
+	}
+	if len(rungs) > 1 {
+		status.Notes = append(status.Notes, fmt.Sprintf("Halving is at rung %d of %d", current+1, len(rungs)))
+	}
+	status.Jobs = status.total()
+	return status, nil
+}
+
+func folderStatus(runDir string, q queue) (*Status, error) {
+	status := newStatus(runDir, q)
+	rungs, err := halving.Folders(runDir)
+	if err != nil {
+		return nil, err
+	}
+	short := 0
+	for _, dir := range append(rungs, runDir) {
+		short = status.total()
+		c, err := newCensus(status, dir, q)
+		if err != nil {
+			return nil, err
+		}
+		if err := c.countPlanned(); err != nil {
+			return nil, err
+		}
+	}
+	if status.Jobs = status.total(); short > 0 && status.Jobs == short {
+		status.Notes = append(status.Notes, "Halving has not reached its last rung; the status of the grid file counts the rungs to come")
+	}
+	return status, nil
+}
+
+func newStatus(dir string, q queue) *Status {
+	status := &Status{Dir: dir, Failures: []FailedJob{}, Arrays: []ArrayStatus{}, Notes: []string{}}
+	for _, id := range q.arrays() {
+		array := ArrayStatus{ID: id}
+		for _, task := range q.tasks[id] {
+			if !task.Waiting() {
+				array.Running++
+			} else if array.Waiting++; task.Reason != "None" {
+				array.Reason = task.Reason
+			}
+		}
+		status.Arrays = append(status.Arrays, array)
+	}
+	return status
+}
+
+func (s *Status) total() int { return s.Done + s.Failed + s.Running + s.Queued + s.Pending }
+
+func (s *Status) addUntried(jobs int, queued bool) {
+	if queued {
+		s.Queued += jobs
+	} else {
+		s.Pending += jobs
+	}
+}
+
+// Verify reads every file of the run folder, and fills in Faults. It changes nothing.
+func (s *Status) Verify(ctx context.Context) error {
+	rungs, err := halving.Folders(s.Dir)
+	if err != nil {
+		return err
+	}
+	s.Faults = []results.Fault{}
+	for _, dir := range append(rungs, s.Dir) {
+		faults, err := results.Open(dir, "").Verify(ctx)
+		if err != nil {
+			return err
+		}
+		s.Faults = append(s.Faults, faults...)
+	}
+	return nil
+}

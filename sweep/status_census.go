@@ -1,0 +1,67 @@
+package sweep
+
+import (
+	"rlsweep/results"
+	"rlsweep/sweep/internal/activity"
+	"rlsweep/sweep/internal/plan"
+)
+
+// census sorts the jobs of one folder into a status.
+type census struct {
+	status  *Status
+	queue   queue
+	folder  *results.Folder
+	listing *results.Listing
+	running map[string]bool
+	awaited bool // an array is going to take all of the folder's jobs
+}
+
+func newCensus(status *Status, dir string, q queue) (c census, err error) {
+	c = census{status: status, queue: q, folder: results.Open(dir, ""), running: map[string]bool{}}
+	for _, report := range activity.Read(dir) {
+		if !q.stopped(report.Task) {
+			for _, id := range report.Jobs {
+				c.running[id] = true
+			}
+		}
+	}
+	c.listing, err = c.folder.List()
+	return c, err
+}
+
+// countPlanned counts the jobs of every plan in the folder. Of a config that its
+// grid has since dropped, only finished jobs count.
+func (c census) countPlanned() error {
+	return c.folder.Planned(func(config results.PlannedConfig, _ string, seeds []int64) {
+		for _, seed := range seeds {
+			id := plan.JobID(config.ID, seed)
+			if !config.Dropped || c.listing.State(id, config.Outputs) == results.Done {
+				c.count(id, config.Label, seed, config.Outputs)
+			}
+		}
+	})
+}
+
+func (c census) count(id, label string, seed int64, outputs results.Outputs) {
+	s, state := c.status, c.listing.State(id, outputs)
+	array, held := c.queue.holder[id]
+	switch {
+	case state == results.Done:
+		s.Done++
+	case c.running[id]:
+		s.Running++
+	case state == results.Pending:
+		s.addUntried(1, held || c.awaited)
+	default:
+		failure, err := c.folder.Failure(id)
+		if err != nil {
+			failure.Message = err.Error()
+		}
+		if held && !failure.Time.After(c.queue.made[array]) { // the array is there to try it again
+			s.Queued++
+			return
+		}
+		s.Failed++
+		s.Failures = append(s.Failures, FailedJob{JobID: id, Label: label, Seed: seed, Diverged: state == results.Diverged, Reason: failure.Message})
+	}
+}

@@ -1,0 +1,75 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"rlsweep/sweep/internal/order"
+	"rlsweep/sweep/internal/progress"
+	"rlsweep/sweep/internal/runner"
+	"rlsweep/sweep/internal/slurm"
+)
+
+const (
+	// Polls slow down as the wait goes on, since everyone shares the scheduler.
+	quickestPoll = time.Second
+	slowestPoll  = 30 * time.Second
+	// A controller that restarts is silent for a while, and its jobs go on.
+	longestSilence = 10 * time.Minute
+)
+
+// wait follows the folder's arrays until they have ended, and then judges by the
+// folder alone, since a task's exit status does not tell what it finished.
+func (s *submission) wait(ctx context.Context) error {
+	first, err := s.status(queue{}, s.Shard)
+	if err != nil {
+		return err
+	}
+	bar := progress.Start(s.Log, first.Jobs)
+	last, err := s.follow(ctx, bar)
+	bar.Stop()
+	if err != nil {
+		fmt.Fprintln(s.Log, "The tasks go on without this command; see", s.command("status"))
+		return err
+	}
+	if left := last.Jobs - last.Done - last.Failed; left > 0 {
+		return fmt.Errorf("the tasks have ended with %d of %s done, %d failed and %d not run; their logs are in %s\nTo finish: %s",
+			last.Done, counted(last.Jobs, "job"), last.Failed, left, order.LogDir(s.dir), slurm.ShellLine(s.Command...))
+	}
+	return s.conclude(ctx, runner.Summary{Ran: last.Done - first.Done, Done: last.Done, Failed: last.Failed}, s.RunOptions)
+}
+
+func (s *submission) follow(ctx context.Context, bar *progress.Bar) (*Status, error) {
+	start, heard := time.Now(), time.Now()
+	told := map[string]bool{}
+	for {
+		poll := time.Now()
+		q, err := readQueue(ctx, s.runDir)
+		if err != nil && time.Since(heard) > longestSilence {
+			return nil, err
+		} else if err == nil {
+			heard = poll
+			status, err := s.status(q, s.Shard)
+			if err != nil {
+				return nil, err
+			}
+			bar.Set(status.Done + status.Failed)
+			if len(status.Arrays) == 0 {
+				return status, nil
+			}
+			for _, array := range status.Arrays {
+				if line := array.describe(); array.Running == 0 && array.Reason != "" && !told[line] {
+					told[line] = true
+					bar.Printf("%s\n", line)
+				}
+			}
+		}
+		pause := min(max(time.Since(start)/20, quickestPoll), slowestPoll)
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(max(pause, 4*time.Since(poll))): // a huge folder is slow to list
+		}
+	}
+}
