@@ -12,6 +12,7 @@ import (
 var (
 	decimal      = regexp.MustCompile(`^[+-]?(\d+(_\d+)*\.?\d*(_\d+)*|\.\d+)([eE][+-]?\d+)?$`)
 	leadingZero  = regexp.MustCompile(`^[+-]?0[\d_]`)
+	nonZero      = regexp.MustCompile(`^[^eE]*[1-9]`)
 	commaNumeral = regexp.MustCompile(`^[+-]?\d+,\d`)
 )
 
@@ -54,6 +55,9 @@ func (r Range) parseFloat(text string) (float64, error) {
 	x, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
 	if err != nil {
 		return 0, fmt.Errorf("%s is too large; it must be %v", text, r)
+	}
+	if x == 0 && nonZero.MatchString(text) {
+		return 0, fmt.Errorf("%s is too close to 0 to be told from it; write 0, or a number above 1e-308", text)
 	}
 	if !r.contains(x) {
 		return 0, fmt.Errorf("%s is out of range; it must be %v", text, r)
