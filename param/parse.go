@@ -13,7 +13,7 @@ var (
 	decimal      = regexp.MustCompile(`^[+-]?(\d+(_\d+)*\.?\d*(_\d+)*|\.\d+)([eE][+-]?\d+)?$`)
 	leadingZero  = regexp.MustCompile(`^[+-]?0[\d_]`)
 	nonZero      = regexp.MustCompile(`^[^eE]*[1-9]`)
-	commaNumeral = regexp.MustCompile(`^[+-]?\d+,\d`)
+	commaNumeral = regexp.MustCompile(`^[+-]?[\d.][\d.eE+-]*,`)
 )
 
 // maxWhole is where float64, and so JSON, stops telling whole numbers apart.

@@ -93,7 +93,7 @@ func (d *document) place(line, column int) position {
 }
 
 func (d *document) convert(y *yaml.Node, depth int) *node {
-	const nodeBytes = 8
+	const nodeBytes = 16
 	n := &node{at: d.place(y.Line, y.Column), anchored: y.Anchor != ""}
 	if d.size += nodeBytes + len(y.Value); depth > maxDepth {
 		d.size += maxExpandedBytes
@@ -125,6 +125,8 @@ func (d *document) convertFields(y *yaml.Node, depth int) []field {
 		key, value := d.convert(pair[0], depth), d.convert(pair[1], depth)
 		at, twice := first[key.text]
 		switch {
+		case d.size > maxExpandedBytes:
+			return nil
 		case pair[0].Tag == "!!merge":
 			merged = append(merged, d.mergedFields(value)...)
 		case key.kind != scalar:

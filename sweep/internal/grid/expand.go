@@ -43,12 +43,25 @@ func (g *grid) expand(r *reader, resolver *plan.Resolver, jobLimit int) *plan.Pl
 		return nil
 	}
 	x.checkAll()
-	for _, key := range slices.Sorted(maps.Keys(x.varying)) {
-		if slices.ContainsFunc(x.spaces, func(s *space) bool { return s.entries[key] != nil }) {
-			g.Varying = append(g.Varying, key)
+	g.Varying = x.varyingKeys()
+	return &g.Plan
+}
+
+// varyingKeys lists the given keys that tell configs apart: by their values, or
+// by being given in only some variants.
+func (x *expansion) varyingKeys() (keys []string) {
+	for _, key := range slices.Sorted(maps.Keys(x.first)) {
+		given := 0
+		for _, s := range x.spaces {
+			if s.entries[key] != nil {
+				given++
+			}
+		}
+		if given > 0 && (x.varying[key] || given < len(x.spaces)) {
+			keys = append(keys, key)
 		}
 	}
-	return &g.Plan
+	return keys
 }
 
 // enumerate adds every config, or returns false if there are more than limit.
@@ -136,7 +149,7 @@ func (x *expansion) inspect(s *space, res *plan.Resolution) bool {
 	}
 	if bytes := res.Cost().Bytes; bytes > maxJobBytes {
 		key := s.largestSize(res)
-		x.faults.add(s.place(key), key, "a job would need about %.3g GiB of memory, and the limit is %d GiB; use smaller sizes", bytes/(1<<30), maxJobBytes>>30)
+		x.faults.add(s.place(key), key, "a job would need about %.4g GiB of memory, and the limit is %d GiB; use smaller sizes", bytes/(1<<30), maxJobBytes>>30)
 		return false
 	}
 	return len(res.Faults) == 0

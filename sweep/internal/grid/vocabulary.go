@@ -100,8 +100,14 @@ func (v vocabulary) whyUnknown(key string) string {
 	case v.knows(parent):
 		return fmt.Sprintf("is not a parameter; %s takes a value, a list, or a range like {log: [1e-3, 1], n: 4} or {linear: [0, 1], n: 5}", parent)
 	}
-	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(v)), func(k string) bool { return !v.knows(k) })
-	return fmt.Sprintf("is not a parameter; %ssweep list NAME shows an agent's, and those of your own trainer go under args", spelling.Suggest(key, keys))
+	if suggestion := v.suggest(key); suggestion != "" {
+		return "is not a parameter; " + suggestion + "sweep list NAME shows them"
+	}
+	return "is not a parameter; sweep list NAME shows an agent's, and those of your own trainer go under args"
+}
+
+func (v vocabulary) suggest(key string) string {
+	return spelling.Suggest(key, slices.DeleteFunc(slices.Sorted(maps.Keys(v)), func(k string) bool { return !v.knows(k) }))
 }
 
 // whyNoValue explains an unknown key with no value, which is often a slip in YAML's syntax.
@@ -117,11 +123,10 @@ func (v vocabulary) whyNoValue(key string) string {
 
 // whyIdle says what would make a key matter. active lists the keys that do.
 func (v vocabulary) whyIdle(key string, active []string) string {
-	suggestion := spelling.Suggest(key, active)
-	if v.freeForm(key) && suggestion != "" {
+	if suggestion := v.suggest(key); v.freeForm(key) && suggestion != "" {
 		return suggestion + "sweep list NAME shows the keys"
 	}
-	return suggestion + v.whenActive(key)
+	return spelling.Suggest(key, active) + v.whenActive(key)
 }
 
 func (v vocabulary) whenActive(key string) string {

@@ -107,7 +107,6 @@ func judge(config plan.Config, seeds []int64, folder *results.Folder, listing *r
 		if err != nil {
 			return s, err
 		}
-		returns = returns[:min(len(returns), config.Episodes)] // a user's trainer may play more
 		s.score += stat.Mean(returns[len(returns)/2:], nil)
 	}
 	return s, nil

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"rlsweep/internal/remote"
 	"rlsweep/physics"
 	"rlsweep/rl"
 	"rlsweep/sweep/internal/spelling"
 	"rlsweep/sweep/internal/trainer"
 )
 
-// gymPrefix starts the name of an environment that Gymnasium provides.
-const gymPrefix = "gym:"
+// anyGym stands for all of Gymnasium's environments in lists and messages.
+const anyGym = "gym:NAME"
 
 // Catalog holds the agents and environments that grids can name.
 type Catalog struct {
@@ -33,6 +34,9 @@ func (c Catalog) findAgent(name string) (rl.Definition, error) {
 
 // findEnv looks a name up; with a command, any name is the user's own environment.
 func (c Catalog) findEnv(name string, hasCommand bool) (physics.Definition, error) {
+	if remote.IsGym(name) || hasCommand && name != "" {
+		return remote.Define(name), nil
+	}
 	if i := slices.IndexFunc(c.Envs, func(d physics.Definition) bool { return strings.EqualFold(d.Name, name) }); i >= 0 {
 		return c.Envs[i], nil
 	}
@@ -41,7 +45,7 @@ func (c Catalog) findEnv(name string, hasCommand bool) (physics.Definition, erro
 		names = append(names, d.Name)
 	}
 	err := unknownName(name, "a built-in environment", names)
-	return physics.Definition{}, fmt.Errorf("%w; or %sNAME for Gymnasium's, or your own with env.command", err, gymPrefix)
+	return physics.Definition{}, fmt.Errorf("%w; or %s for Gymnasium's, or your own with env.command", err, anyGym)
 }
 
 func unknownName(name, kind string, names []string) error {

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"rlsweep/internal/remote"
 	"rlsweep/param"
 	"rlsweep/physics"
 	"rlsweep/rl"
@@ -55,7 +56,7 @@ func (c Catalog) AgentTopics() []Topic {
 // EnvTopics describes each environment, and the two kinds that other programs provide.
 func (c Catalog) EnvTopics() []Topic {
 	var topics []Topic
-	for _, d := range c.Envs {
+	for _, d := range slices.Concat(c.Envs, []physics.Definition{remote.Define(anyGym), remote.Define("your-own")}) {
 		infos := param.Describe(d.Settings().Declare)
 		for i := range infos {
 			infos[i].Key = EnvPrefix + infos[i].Key

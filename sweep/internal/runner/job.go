@@ -84,6 +84,9 @@ func (r *run) train(ctx context.Context, job plan.Job) (_ results.Result, err er
 	if err != nil {
 		return results.Result{}, err
 	}
+	if setup.Trainer != nil {
+		return runTrainer(ctx, setup, job)
+	}
 	session, outputs := setup.Session, job.Config.Outputs
 	session.Seed = job.Seed
 	session.EvalEpisodes, session.EvalEvery, session.CheckpointEvery = outputs.EvalEpisodes, outputs.EvalEvery, outputs.CheckpointEvery
@@ -94,5 +97,16 @@ func (r *run) train(ctx context.Context, job plan.Job) (_ results.Result, err er
 		return nil
 	}
 	result, err := session.Run(ctx)
+	return storedResult(result), err
+}
+
+func runTrainer(ctx context.Context, setup plan.Setup, job plan.Job) (results.Result, error) {
+	request := setup.Request
+	request.JobID, request.Seed = job.ID, job.Seed
+	episodes, err := setup.Trainer.Run(ctx, request)
+	result := rl.Result{Episodes: episodes}
+	if env := setup.Session.Env; env != nil {
+		result.Env = env.Spec() // for its threshold of success
+	}
 	return storedResult(result), err
 }

@@ -15,7 +15,7 @@ func Suggest(typed string, names []string) string {
 }
 
 // Nearest returns the name that the fewest edits turn typed into, and whether
-// that is few enough for a slip, or the one is part of the other.
+// that is few enough for a slip, or the one is most of the other.
 func Nearest(typed string, names []string) (nearest string, near bool) {
 	const longest = 100
 	if len(typed) > longest {
@@ -26,7 +26,7 @@ func Nearest(typed string, names []string) (nearest string, near bool) {
 	for _, name := range names {
 		lower := strings.ToLower(name)
 		edits := distance(typed, lower)
-		contained := min(len(typed), len(lower)) >= 3 && (strings.Contains(lower, typed) || strings.Contains(typed, lower))
+		contained := 2*edits <= max(len(typed), len(lower)) && (strings.Contains(lower, typed) || strings.Contains(typed, lower))
 		if (edits <= max(1, len(typed)/3) || contained) && (!near || edits < least) {
 			nearest, least, near = name, edits, true
 		}

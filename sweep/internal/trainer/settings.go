@@ -2,6 +2,7 @@
 package trainer
 
 import (
+	"rlsweep/internal/child"
 	"rlsweep/param"
 )
 
@@ -14,6 +15,7 @@ const (
 
 const (
 	commandKey = "command"
+	timeoutKey = "timeout"
 	argsPrefix = "args."
 )
 
@@ -28,10 +30,10 @@ type Settings struct {
 func (s *Settings) Declare(p *param.Set) {
 	s.Command = p.Texts(commandKey, nil, "the program and its arguments, which may hold {placeholders}")
 	p.Text("version", "", "change this when your code changes, so that its jobs run again")
-	s.Timeout = p.Float("timeout", 0, param.Between(0, 1e9), "seconds that the program may go without reporting an episode; 0 for no limit")
-	p.Incidental("timeout")
+	s.Timeout = p.Float(timeoutKey, 0, param.Between(0, 1e9), "seconds that the program may go without reporting an episode; 0 for no limit")
+	p.Incidental(timeoutKey)
 	s.Args = p.Others(argsPrefix, "handed to the program")
-	if len(s.Command) == 0 || s.Command[0] == "" {
-		p.Fault(commandKey, "is missing; give the program and its arguments, like command: [python, train.py]")
+	if err := child.Check(s.Command); err != nil {
+		p.Fault(commandKey, "%v", err)
 	}
 }

@@ -1,0 +1,107 @@
+package trainer
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+
+	"rlsweep/rl"
+)
+
+const exampleLine = `{"return": 12.5, "steps": 200}`
+
+// stringOrNonFinite finds the NaN and Infinity that Python writes, though JSON has none.
+var stringOrNonFinite = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
+
+// parseEpisode reads the line that came so many seconds after the previous episode's.
+func parseEpisode(line []byte, previous rl.Episode, seconds float64) (rl.Episode, error) {
+	r, err := parseReport(line)
+	if err != nil {
+		return rl.Episode{}, fmt.Errorf("sent %.200q, which %w", line, err)
+	}
+	e := rl.Episode{
+		Index:        previous.Index + 1,
+		Return:       r.take("return", math.NaN()),
+		Steps:        int(r.take("steps", 0)),
+		EnvSeed:      int64(r.take("env_seed", -1)),
+		Terminated:   r.take("terminated", 0) != 0,
+		Truncated:    r.take("truncated", 0) != 0,
+		Updates:      int(r.take("updates", float64(previous.Updates))),
+		TrainSeconds: r.take("train_seconds", 0),
+	}
+	e.PlaySeconds = r.take("play_seconds", max(0, seconds-e.TrainSeconds))
+	e.Trained = e.Updates > previous.Updates || e.TrainSeconds > 0
+	if math.IsNaN(e.Return) {
+		return e, fmt.Errorf("%w: the return of episode %d is not a finite number", rl.ErrDiverged, e.Index)
+	}
+	maps.DeleteFunc(r, func(_ string, value float64) bool { return math.IsNaN(value) })
+	e.Stats = rl.Stats(r)
+	return e, nil
+}
+
+// report is a line's numbers under dotted names, with NaN for what is null or not finite.
+type report map[string]float64
+
+func parseReport(line []byte) (report, error) {
+	valid := stringOrNonFinite.ReplaceAllFunc(line, func(match []byte) []byte {
+		if match[0] == '"' {
+			return match
+		}
+		return []byte("null")
+	})
+	var object map[string]any
+	if json.Unmarshal(valid, &object) != nil {
+		return nil, fmt.Errorf("is not an episode like %s; print everything else to stderr", exampleLine)
+	}
+	r := report{}
+	if err := r.add("", object); err != nil {
+		return nil, err
+	}
+	for _, key := range []string{"return", "steps"} {
+		if _, ok := r[key]; !ok {
+			return nil, fmt.Errorf("has no %q; an episode is like %s", key, exampleLine)
+		}
+	}
+	for _, key := range []string{"steps", "env_seed", "updates"} {
+		if n := r[key]; n < 0 || n >= 1<<53 || n != math.Trunc(n) && (key == "steps" || !math.IsNaN(n)) {
+			return nil, fmt.Errorf("must have a whole number from 0 up for %q", key)
+		}
+	}
+	return r, nil
+}
+
+func (r report) add(prefix string, object map[string]any) error {
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		name := prefix + key
+		switch value := object[key].(type) {
+		case float64:
+			r[name] = value
+		case bool:
+			if r[name] = 0; value {
+				r[name] = 1
+			}
+		case nil:
+			r[name] = math.NaN()
+		case map[string]any:
+			if err := r.add(name+".", value); err != nil {
+				return err
+			}
+		default:
+			return fmt.Errorf("must have a number, true or false for %q", name)
+		}
+	}
+	return nil
+}
+
+// take removes a key that has a column of its own.
+func (r report) take(key string, otherwise float64) float64 {
+	value, ok := r[key]
+	delete(r, key)
+	if !ok || math.IsNaN(value) {
+		return otherwise
+	}
+	return value
+}
