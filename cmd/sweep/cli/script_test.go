@@ -9,13 +9,19 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"rlsweep/internal/toy"
 	"rlsweep/sweep"
 )
 
-// TestMain puts a "sweep" on the PATH, for scripts and for tests that start it.
+// TestMain puts a "sweep" with the toy agents on the PATH, for scripts and for
+// tests that start it.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"sweep": func() { os.Exit(Main(sweep.Builtin())) },
+		"sweep": func() {
+			catalog := sweep.Builtin()
+			catalog.Agents, catalog.Envs = append(catalog.Agents, toy.Agents()...), append(catalog.Envs, toy.Envs()...)
+			os.Exit(Main(catalog))
+		},
 	})
 }
 
