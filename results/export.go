@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -57,11 +56,13 @@ type export struct {
 type exportedJob struct {
 	id, configID string
 	seed         int64
+	metrics      []string
 }
 
 type exportedConfig struct {
-	label  string
+	Job    // any one of its jobs
 	params ranking.Params
+	values map[string]any // the same, decoded
 }
 
 func (f *Folder) surveyForExport(ctx context.Context, evals bool) (*export, error) {
@@ -89,7 +90,7 @@ func (f *Folder) surveyForExport(ctx context.Context, evals bool) (*export, erro
 	})
 	return e, f.Planned(func(planned PlannedConfig, _ string, _ []int64) {
 		if c := e.configs[planned.ID]; c != nil {
-			c.label = planned.Label
+			c.Label = planned.Label
 		}
 	})
 }
@@ -111,14 +112,15 @@ func (e *export) readHeading(jobID string) (h heading, err error) {
 func (e *export) add(h heading) error {
 	if e.configs[h.job.ConfigID] == nil {
 		params, err := ranking.ParseParams(h.job.Params)
-		if err != nil {
+		var values map[string]any
+		if err := cmp.Or(err, json.Unmarshal([]byte(h.job.Params), &values)); err != nil {
 			return e.unreadable(e.pathOf(h.job.ID), err)
 		}
-		e.configs[h.job.ConfigID] = &exportedConfig{h.job.Label, params}
+		e.configs[h.job.ConfigID] = &exportedConfig{h.job, params, values}
 		e.layout.AddParams(params)
 	}
 	e.layout.AddMetrics(h.metrics)
-	e.jobs = append(e.jobs, exportedJob{h.job.ID, h.job.ConfigID, h.job.Seed})
+	e.jobs = append(e.jobs, exportedJob{h.job.ID, h.job.ConfigID, h.job.Seed, h.metrics})
 	return nil
 }
 
@@ -139,17 +141,16 @@ func (e *export) readBlock(job exportedJob) (flat.Block, error) {
 	if err != nil {
 		return flat.Block{}, e.unreadable(path, err)
 	}
-	block, err := e.layout.Block(file.rows(), config.params, func(name string) table.Column {
-		switch {
-		case name == "label":
-			return table.Column{Texts: []string{config.label}}
-		case slices.Contains(jobColumns, name):
-			return file.head(name, 1)
+	// Opening a column costs as much as reading a thousand rows, so those that are known are not read.
+	known := row{job: new(config.Job), params: config.values}
+	known.job.ID, known.job.Seed = job.id, job.seed
+	block, err := e.layout.Block(file.rows(), config.params, job.metrics, func(name string) (values table.Column) {
+		if !slices.Contains(jobColumns, name) {
+			return file.column(name)
 		}
-		return file.column(name)
+		c := columnNamed(name)
+		values.Append(c.Field, c.value(&known))
+		return values
 	})
-	if err != nil {
-		err = fmt.Errorf("column metrics: %w", err)
-	}
 	return block, e.unreadable(path, cmp.Or(file.err, err))
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"slices"
 	"strconv"
 
 	"rlsweep/results/internal/table"
@@ -70,7 +69,7 @@ func (j *jobFile) rows() int { return j.reader.Rows() }
 func (j *jobFile) column(name string) table.Column { return j.head(name, j.rows()) }
 
 func (j *jobFile) head(name string, rows int) (c table.Column) {
-	field := evalColumns[slices.IndexFunc(evalColumns, func(c column) bool { return c.Name == name })].Field
+	field := columnNamed(name).Field
 	if j.err == nil {
 		c, j.err = j.reader.Read(field, rows)
 	}

@@ -1,14 +1,12 @@
 package results
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -53,26 +51,37 @@ func (f *Folder) noEvaluations() error {
 // inOrder runs read on all processors, and hands the outcomes to use in the order
 // of items. It holds few at a time, so memory does not grow with the folder.
 func inOrder[Item, Outcome any](ctx context.Context, items []Item, read func(Item) (Outcome, error), use func(Outcome) error) error {
-	const mostWorkers, perWorker = 8, 8
-	workers := min(runtime.GOMAXPROCS(0), mostWorkers)
-	for batch := range slices.Chunk(items, workers*perWorker) {
-		outcomes := make([]Outcome, len(batch))
-		var readers errgroup.Group
-		readers.SetLimit(workers)
-		for i, item := range batch {
-			readers.Go(func() (err error) {
-				outcomes[i], err = read(item)
-				return cmp.Or(ctx.Err(), err)
-			})
-		}
-		if err := readers.Wait(); err != nil {
-			return err
-		}
-		for _, outcome := range outcomes {
-			if err := use(outcome); err != nil {
-				return err
+	const mostWorkers, ahead = 8, 32
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(1 + min(runtime.GOMAXPROCS(0), mostWorkers))
+	queue := make(chan chan Outcome, ahead)
+	group.Go(func() error {
+		for outcome := range queue {
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			case ready := <-outcome:
+				if err := use(ready); err != nil {
+					return err
+				}
 			}
 		}
+		return ctx.Err()
+	})
+	for i := 0; i < len(items) && ctx.Err() == nil; i++ {
+		outcome := make(chan Outcome, 1)
+		select {
+		case <-ctx.Done():
+		case queue <- outcome:
+			group.Go(func() error {
+				ready, err := read(items[i])
+				if err == nil {
+					outcome <- ready
+				}
+				return err
+			})
+		}
 	}
-	return nil
+	close(queue)
+	return group.Wait()
 }

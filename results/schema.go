@@ -87,6 +87,10 @@ var evalColumns = slices.Concat(episodeColumns, []column{
 	required("after_steps", table.Int, func(r *row) any { return int64(r.after.AfterSteps) }),
 })
 
+func columnNamed(name string) column {
+	return evalColumns[slices.IndexFunc(evalColumns, func(c column) bool { return c.Name == name })]
+}
+
 func required(name string, kind table.Kind, value func(*row) any) column {
 	return column{table.Field{Name: name, Kind: kind, Repeats: slices.Contains(jobColumns, name)}, value}
 }

@@ -3,7 +3,6 @@
 package flat
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -131,8 +130,8 @@ func (l *Layout) add(key string, f table.Field, r role) {
 }
 
 // Block lays out a job's rows, given a way to read its stored columns.
-func (l *Layout) Block(rows int, params ranking.Params, read func(name string) table.Column) (Block, error) {
-	metrics, err := parseMetrics(read("metrics"))
+func (l *Layout) Block(rows int, params ranking.Params, metricKeys []string, read func(name string) table.Column) (Block, error) {
+	metrics, err := parseMetrics(read("metrics"), metricKeys)
 	block := Block{rows, make([]table.Column, len(l.fields))}
 	for i, f := range l.fields {
 		switch key := l.keys[i]; l.roles[i] {
@@ -165,26 +164,4 @@ func paramValue(params ranking.Params, key string, kind table.Kind) any {
 		return p.Text() == "true"
 	}
 	return p.Text()
-}
-
-func parseMetrics(texts table.Column) (map[string]table.Column, error) {
-	columns, values := map[string]table.Column{}, map[string]float64{}
-	for row, text := range texts.Texts {
-		if texts.Null(row) {
-			continue
-		}
-		clear(values)
-		if err := json.Unmarshal([]byte(text), &values); err != nil {
-			return nil, err
-		}
-		for key, value := range values {
-			column, ok := columns[key]
-			if !ok {
-				column = table.Column{Floats: make([]float64, len(texts.Texts)), Valid: make([]bool, len(texts.Texts))}
-				columns[key] = column
-			}
-			column.Floats[row], column.Valid[row] = value, true
-		}
-	}
-	return columns, nil
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // groupCells bounds the memory that a row group takes while it is gathered.
-const groupCells = 4 << 20
+const groupCells = 1 << 20
 
 type parquetWriter struct {
 	out      *table.Writer

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"slices"
 
 	"github.com/apache/arrow/go/v15/parquet"
 	"github.com/apache/arrow/go/v15/parquet/file"
@@ -97,8 +98,11 @@ func (r *Reader) readChunk(group *file.RowGroupReader, index, rows int, optional
 	case *file.BooleanColumnChunkReader:
 		c.Bools, err = readValues(chunk, c.Bools, rows, levels)
 	case *file.ByteArrayColumnChunkReader:
-		c.Texts, err = readValues(textReader{chunk}, c.Texts, rows, levels)
+		var arrays []parquet.ByteArray
+		arrays, err = readValues(chunk, nil, rows, levels)
+		c.Texts = append(c.Texts, texts(arrays)...)
 	}
+	c.Valid = slices.Grow(c.Valid, len(levels))
 	for _, level := range levels {
 		c.Valid = append(c.Valid, level == 1)
 	}
@@ -130,26 +134,10 @@ func readValues[T any](chunk batchReader[T], before []T, rows int, levels []int1
 	return all, nil
 }
 
-// textReader copies texts out of Arrow's page buffer, which the next page overwrites.
-type textReader struct {
-	chunk *file.ByteArrayColumnChunkReader
-}
-
-func (t textReader) ReadBatch(rows int64, texts []string, levels, _ []int16) (read int64, present int, err error) {
-	var value [1]parquet.ByteArray
-	for ; read < rows; read++ {
-		var level []int16
-		if levels != nil {
-			level = levels[read : read+1]
-		}
-		n, found, err := t.chunk.ReadBatch(1, value[:], level, nil)
-		if n == 0 || err != nil {
-			return read, present, err
-		}
-		if found == 1 {
-			texts[present] = string(value[0])
-			present++
-		}
+func texts(arrays []parquet.ByteArray) []string {
+	all := make([]string, len(arrays))
+	for i, array := range arrays {
+		all[i] = string(array)
 	}
-	return read, present, nil
+	return all
 }

@@ -50,7 +50,7 @@ func TestColumnsReadBackAsWritten(t *testing.T) {
 	})
 }
 
-func TestColumnsOfManyPagesReadBackAsWritten(t *testing.T) {
+func TestLongColumnsReadBackAsWritten(t *testing.T) {
 	const rows = 300_001
 	for kind, value := range map[Kind]func(int) any{
 		Float: func(i int) any { return float64(i) },

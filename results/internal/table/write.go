@@ -32,7 +32,11 @@ type Writer struct {
 
 // NewWriter starts a file with the given columns.
 func NewWriter(out io.Writer, fields []Field) *Writer {
-	options := []parquet.WriterProperty{parquet.WithCompression(compress.Codecs.Snappy), parquet.WithDictionaryDefault(false)}
+	options := []parquet.WriterProperty{
+		parquet.WithCompression(compress.Codecs.Snappy), parquet.WithDictionaryDefault(false),
+		// One page to a column chunk: Arrow's reader overwrites a page's texts with the next page.
+		parquet.WithDataPageSize(math.MaxInt32),
+	}
 	nodes := make(schema.FieldList, len(fields))
 	for i, f := range fields {
 		nodes[i] = f.node()
@@ -120,7 +124,7 @@ func withoutNulls[T any](values []T, valid []bool) []T {
 	if !slices.Contains(valid, false) {
 		return values
 	}
-	var present []T
+	present := make([]T, 0, len(values))
 	for i, v := range values {
 		if valid[i] {
 			present = append(present, v)
