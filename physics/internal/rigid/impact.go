@@ -95,9 +95,5 @@ func (w *World) halt(b *Body) {
 	for i := range w.supports {
 		w.supports[i].prepare()
 	}
-	for range velocityPasses {
-		for i := range w.supports {
-			w.supports[i].relax()
-		}
-	}
+	w.relax(nil)
 }

@@ -63,6 +63,8 @@ func (s *support) warmStart() {
 	}
 }
 
+func (s *support) grips() [2]grip { return [2]grip{s.feet[0].impulse, s.feet[1].impulse} }
+
 func (s *support) keepImpulses() {
 	for i := range s.active {
 		s.points[i].impulse = s.feet[i].impulse

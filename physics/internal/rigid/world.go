@@ -20,9 +20,6 @@ const (
 	angularSlop         = float32(2) / 180 * pi
 	skin                = 2 * linearSlop // around every shape
 	reachMargin float32 = 0.1
-
-	velocityPasses = 180
-	positionPasses = 60
 )
 
 // World is the ground and the craft. Its methods allocate nothing once it has
@@ -39,11 +36,12 @@ type World struct {
 	hinges        [2]hinge
 	contacts      []contact // oldest first
 	supports      []support
+	mark          mark
 }
 
 // Clear empties the world. Ground, bodies and hinges are then set afresh.
 func (w *World) Clear(gravity float32) {
-	*w = World{gravity: Vec{0, gravity}, ground: w.ground[:0], contacts: w.contacts[:0], supports: w.supports[:0]}
+	*w = World{gravity: Vec{0, gravity}, ground: w.ground[:0], contacts: w.contacts[:0], supports: w.supports[:0], mark: w.mark}
 }
 
 func (w *World) bodies() [3]*Body { return [3]*Body{&w.Hull, &w.Legs[0], &w.Legs[1]} }
@@ -86,31 +84,21 @@ func (w *World) solveVelocities() {
 		w.supports[i].prepare()
 		w.supports[i].warmStart()
 	}
-	w.hinges[1].prepare(&w.Hull, &w.Legs[1])
-	w.hinges[0].prepare(&w.Hull, &w.Legs[0])
-	w.relax()
+	w.hinges[1].prepare()
+	w.hinges[0].prepare()
+	w.relax(w.hinges[:])
 	for i := range w.supports {
 		w.supports[i].keepImpulses()
 	}
 }
 
-func (w *World) relax() {
-	for range velocityPasses {
-		w.hinges[1].relax(&w.Hull, &w.Legs[1])
-		w.hinges[0].relax(&w.Hull, &w.Legs[0])
-		for i := range w.supports {
-			w.supports[i].relax()
-		}
-	}
-}
-
 // solvePositions reports whether every overlap and hinge came within its slop.
 func (w *World) solvePositions() bool {
-	const baumgarte = 0.2
-	for range positionPasses {
+	const passes, baumgarte = 60, 0.2
+	for range passes {
 		apart := w.pushOut(baumgarte) >= -3*linearSlop
-		second := w.hinges[1].align(&w.Hull, &w.Legs[1])
-		first := w.hinges[0].align(&w.Hull, &w.Legs[0])
+		second := w.hinges[1].align()
+		first := w.hinges[0].align()
 		if apart && first && second {
 			return true
 		}
