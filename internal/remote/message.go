@@ -70,7 +70,7 @@ func decode(line []byte, into any) error {
 		return nil
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return fmt.Errorf("%q needs %s, not %s", wrong.Field, kindName(wrong.Type), wrong.Value)
+		return fmt.Errorf("%.40q needs %s, not %.40s", wrong.Field, kindName(wrong.Type), wrong.Value)
 	}
 	return errors.New("each line must be one JSON object, with no NaN or Infinity")
 }
