@@ -1,11 +1,21 @@
 // Package agents lists the agents that come with the product.
 package agents
 
-import "rlsweep/rl"
+import (
+	"rlsweep/rl"
+	"rlsweep/rl/internal/dqn"
+	"rlsweep/rl/internal/ppo"
+)
 
 // Builtin returns the table of agents.
 func Builtin() []rl.Definition {
 	return []rl.Definition{
+		kernelQ,
+		kernelHJB,
+		kernelAC,
+		kernelPG,
+		ppo.Definition,
+		dqn.Definition,
 		randomDefinition,
 	}
 }

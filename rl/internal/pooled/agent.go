@@ -1,0 +1,181 @@
+// Package pooled holds the default kernel agents, which fit one value and one
+// table of action preferences to the pooled steps of many episodes.
+package pooled
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"rlsweep/rl"
+	"rlsweep/rl/internal/discrete"
+	"rlsweep/rl/internal/kernel"
+	"rlsweep/rl/internal/linalg"
+)
+
+type agent struct {
+	settings
+	job     rl.Job
+	rounds  int
+	episode int // the one under way
+	began   int // the job's steps before it
+
+	replay replay
+	design design
+	critic critic
+	judge  advantageFit
+	model  dynamics
+	actor  actor
+
+	advantages  linalg.Matrix[float64] // actions × points
+	preferences []float64
+}
+
+func (s *settings) New(job rl.Job) rl.Agent {
+	a := &agent{settings: *s, job: job, episode: -1, preferences: make([]float64, job.Env.Actions)}
+	a.replay.dims = job.Env.ObservationSize
+	return a
+}
+
+func (a *agent) Act(step *rl.Step) {
+	if step.Episode != a.episode {
+		a.episode, a.began = step.Episode, step.Taken
+	}
+	// Some goals are met only by a long run of right actions, which steady noise
+	// would never allow. So a long episode ends greedily.
+	switch {
+	case a.actor.policy == nil || step.Taken-a.began >= a.exploreSteps:
+		a.Greedy(step)
+	case a.method != Q:
+		a.actor.policy.Predict(a.preferences, step.Observation)
+		discrete.Softmax(a.preferences)
+		step.Action[0] = float64(discrete.Sample(a.preferences, step.Rand))
+	case a.epsilon.Explores(step):
+		step.Action[0] = float64(step.Rand.IntN(len(a.preferences)))
+	default:
+		a.Greedy(step)
+	}
+}
+
+func (a *agent) Greedy(step *rl.Step) {
+	if a.actor.policy != nil {
+		a.actor.policy.Predict(a.preferences, step.Observation)
+	}
+	step.Action[0] = float64(discrete.Argmax(a.preferences, step.Rand))
+}
+
+func (a *agent) Observe(step *rl.Step) bool {
+	if seen := step.Taken - a.began + 1; seen <= a.episodeLimit {
+		a.replay.add(step, step.Last() || seen == a.episodeLimit)
+	}
+	return step.Last()
+}
+
+// Train is one round of policy iteration on the stored steps.
+func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
+	rng := a.job.Rand("pooled fit", a.rounds)
+	a.rounds++
+	if err := a.admit(ctx, rng); err != nil {
+		return nil, err
+	}
+	if err := a.critic.sweep(ctx, &a.settings, &a.design, a.replay.points); err != nil {
+		return nil, err
+	}
+	if err := a.estimateAdvantages(ctx); err != nil {
+		return nil, err
+	}
+	if a.method == Q {
+		a.replay.noteRegrets(a.advantages)
+	}
+	if a.method == PG {
+		a.actor.toSoftmaxGradient(&a.design, a.advantages)
+	}
+	if err := a.actor.update(&a.settings, &a.design, a.advantages); err != nil {
+		return nil, err
+	}
+	return rl.Stats{"bellman_error": a.bellmanError(), "model_size": float64(a.design.basis.Landmarks.Rows)}, nil
+}
+
+// admit makes room for the new episode, and brings the features up to date.
+func (a *agent) admit(ctx context.Context, rng *rand.Rand) error {
+	r, d := &a.replay, &a.design
+	if d.basis != nil {
+		for i := r.fresh(); i < len(r.points); i++ {
+			a.appraise(&r.points[i], r.state(i))
+		}
+	}
+	r.evict(a.capacity, a.ageWeight, rng)
+	if !d.stale(r) {
+		return d.update(ctx, r)
+	}
+	a.actor.remember(d, r)
+	if err := d.rebuild(ctx, &a.settings, r, a.job, rng); err != nil {
+		return err
+	}
+	return a.actor.restore(&a.settings, d, a.job.Env.Actions)
+}
+
+// appraise says what the last round's fits make of a new point.
+func (a *agent) appraise(p *point, state []float64) {
+	features := a.design.featuresOf(p, state)
+	p.value = linalg.Dot(features, a.critic.weights.Data)
+	if a.method == Q && p.isStep() {
+		best := math.Inf(-1)
+		for action := range a.judge.weights.Rows {
+			best = max(best, linalg.Dot(features, a.judge.weights.Row(action)))
+		}
+		p.regret = best - linalg.Dot(features, a.judge.weights.Row(p.action))
+	}
+}
+
+// estimateAdvantages sets a.advantages, centred over the actions at each point.
+func (a *agent) estimateAdvantages(ctx context.Context) error {
+	points := a.replay.points
+	residuals := a.critic.residuals(points, a.gamma, a.advantageLambda, 0)
+	if a.method == HJB {
+		if err := a.model.lookAhead(ctx, &a.settings, &a.design, &a.replay, a.critic.weights); err != nil {
+			return err
+		}
+		for i, p := range points {
+			if p.isStep() {
+				residuals[i] -= a.model.advantages.Row(p.action)[i]
+			}
+		}
+	}
+	if err := a.judge.fit(ctx, a.advantage, &a.design, points, residuals); err != nil {
+		return err
+	}
+	a.design.apply(&a.advantages, a.judge.weights)
+	if a.method == HJB {
+		linalg.Axpy(a.advantages.Data, 1, a.model.advantages.Data)
+	}
+	centre(a.advantages, points)
+	return nil
+}
+
+// bellmanError is the mean of |r + γV(s′) − V(s)|.
+func (a *agent) bellmanError() float64 {
+	sum := 0.0
+	for _, residual := range a.critic.residuals(a.replay.points, a.gamma, 0, 0) {
+		sum += math.Abs(residual)
+	}
+	return sum / float64(a.replay.steps)
+}
+
+func (a *agent) Save() []rl.Array {
+	if a.actor.policy == nil {
+		return nil
+	}
+	saved := a.actor.policy.Save("actor")
+	if a.design.basis != nil {
+		saved = append(saved, kernel.NewModel(a.design.basis, a.critic.weights).Save("critic")...)
+	}
+	return saved
+}
+
+func (a *agent) Load(saved []rl.Array) (err error) {
+	if kernel.Saved(saved, "actor") {
+		a.actor.policy, err = kernel.Load(saved, "actor", a.job.Env.ObservationSize, a.job.Env.Actions)
+	}
+	return err
+}

@@ -1,0 +1,170 @@
+package pooled
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"rlsweep/rl"
+	"rlsweep/rl/internal/linalg"
+)
+
+const (
+	noAction = -1
+	noRow    = -1
+	// Steps are dropped in runs, so that the λ-returns keep something to follow.
+	longestRun = 20
+	// evictionNoise blurs the scores, so that no place is emptied outright.
+	evictionNoise = 0.3
+)
+
+// point is a stored state, and the step taken from it if that is kept.
+type point struct {
+	action     int // noAction if the state is kept only as the end of the step before
+	reward     float64
+	terminated bool
+	episode    int
+
+	row    int     // of the design's features; noRow until the design has seen it
+	cell   int     // the nearest landmark
+	value  float64 // V(s), as last fitted
+	regret float64 // max A(s,·) − A(s,action), as last fitted
+}
+
+func (p *point) isStep() bool { return p.action != noAction }
+
+// replay holds steps in the order played. The point after a step is always the
+// state that it led to.
+type replay struct {
+	dims   int
+	points []point
+	states []float64
+	steps  int
+
+	// What evict took from the design, until the design has caught up.
+	droppedSteps []point
+	freedRows    []int
+
+	crowding []float64
+	runs     []run
+}
+
+// run is a stretch of points that is dropped or kept together.
+type run struct {
+	start, end, steps int
+	score             float64
+}
+
+func (r *replay) state(i int) []float64 { return r.states[i*r.dims : (i+1)*r.dims] }
+
+func (r *replay) allStates() linalg.Matrix[float64] {
+	return linalg.Shape(r.states, len(r.points), r.dims)
+}
+
+// add stores a step. last says that no step of its episode will follow.
+func (r *replay) add(step *rl.Step, last bool) {
+	r.points = append(r.points, point{
+		action: int(step.Action[0]), reward: step.Reward, terminated: step.Terminated, episode: step.Episode, row: noRow,
+	})
+	r.states = append(r.states, step.Observation...)
+	r.steps++
+	if last {
+		r.points = append(r.points, point{action: noAction, episode: step.Episode, row: noRow})
+		r.states = append(r.states, step.Next...)
+	}
+}
+
+// fresh returns the index of the first point that the design has not seen.
+func (r *replay) fresh() int {
+	i := len(r.points)
+	for i > 0 && r.points[i-1].row == noRow {
+		i--
+	}
+	return i
+}
+
+// evict drops runs from the most crowded and oldest places until at most capacity
+// steps are left. First in, first out would fill the replay with whatever the
+// agent now does most, and it would forget the failures that it has learned to avoid.
+func (r *replay) evict(capacity int, ageWeight float64, rng *rand.Rand) {
+	r.droppedSteps, r.freedRows = r.droppedSteps[:0], r.freedRows[:0]
+	if r.steps <= capacity {
+		return
+	}
+	r.scoreRuns(min(longestRun, (capacity+3)/4), ageWeight, rng)
+	slices.SortFunc(r.runs, func(a, b run) int { return cmp.Or(cmp.Compare(b.score, a.score), a.start-b.start) })
+	for _, doomed := range r.runs {
+		if r.steps <= capacity {
+			break
+		}
+		r.steps -= doomed.steps
+		for i := doomed.start; i < doomed.end; i++ {
+			if p := &r.points[i]; p.isStep() && p.row != noRow {
+				r.droppedSteps = append(r.droppedSteps, *p)
+			}
+			r.points[i].action = noAction
+		}
+	}
+	r.compact()
+}
+
+// scoreRuns scores each run by the mean of log(points near the same landmark) +
+// ageWeight·age, less 1 for each termination in it, plus Gumbel noise.
+func (r *replay) scoreRuns(length int, ageWeight float64, rng *rand.Rand) {
+	clear(r.crowding)
+	for _, p := range r.points {
+		for p.cell >= len(r.crowding) {
+			r.crowding = append(r.crowding, 0)
+		}
+		r.crowding[p.cell]++
+	}
+	for cell, count := range r.crowding {
+		r.crowding[cell] = math.Log(count)
+	}
+	now := r.points[len(r.points)-1].episode
+	r.runs = r.runs[:0]
+	for start := 0; start < len(r.points); start += length {
+		next := run{start: start, end: min(start+length, len(r.points)), score: -evictionNoise * math.Log(rng.ExpFloat64())}
+		for _, p := range r.points[next.start:next.end] {
+			next.score += (r.crowding[p.cell] + float64(ageWeight*float64(now-p.episode))) / float64(next.end-next.start)
+			if p.isStep() {
+				next.steps++
+				if p.terminated {
+					next.score--
+				}
+			}
+		}
+		r.runs = append(r.runs, next)
+	}
+}
+
+// compact removes the points that neither start nor end a step.
+func (r *replay) compact() {
+	kept, endsStep := 0, false
+	for i, p := range r.points {
+		switch {
+		case p.isStep() || endsStep:
+			r.points[kept] = p
+			copy(r.state(kept), r.state(i))
+			kept++
+		case p.row != noRow:
+			r.freedRows = append(r.freedRows, p.row)
+		}
+		endsStep = p.isStep()
+	}
+	r.points, r.states = r.points[:kept], r.states[:kept*r.dims]
+}
+
+// noteRegrets records how much worse each step's action was than the best.
+func (r *replay) noteRegrets(advantages linalg.Matrix[float64]) {
+	for i := range r.points {
+		if p := &r.points[i]; p.isStep() {
+			best := math.Inf(-1)
+			for at := i; at < len(advantages.Data); at += advantages.Stride {
+				best = max(best, advantages.Data[at])
+			}
+			p.regret = best - advantages.Row(p.action)[i]
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package pooled
+
+import (
+	"rlsweep/param"
+	"rlsweep/physics"
+	"rlsweep/rl"
+	"rlsweep/rl/internal/discrete"
+	"rlsweep/rl/internal/kernel"
+	"rlsweep/rl/internal/linalg"
+)
+
+// Method is what sets the four pooled agents apart.
+type Method int
+
+// The methods, each named for its agent.
+const (
+	Q   Method = iota // acts ε-greedily, and leans its values towards the Bellman maximum
+	AC                // samples a softmax, moved by the natural gradient
+	PG                // samples a softmax, moved by the plain gradient
+	HJB               // as AC, with advantages from a fitted model of the dynamics
+)
+
+// Outside this range the fits follow noise, or hardly follow the data.
+const leastUsefulReg, mostUsefulReg = 0.05, 3
+
+type settings struct {
+	method Method
+
+	gamma                        float64
+	capacity, episodeLimit       int
+	valueLambda, advantageLambda float64
+	sweeps                       int
+	momentum, step               float64
+	ageWeight                    float64
+	exploreSteps                 int
+	greediness                   float64
+	epsilon                      discrete.Epsilon
+
+	// For HJB, advantage is the fit of what the model misses: the role "noise".
+	critic, advantage, actor, model, reward kernel.Settings
+}
+
+// Settings returns the parameters of a pooled agent.
+func Settings(method Method) rl.Settings { return &settings{method: method} }
+
+func (s *settings) Declare(p *param.Set, _ physics.Spec) {
+	unit := param.Between(0, 1)
+	s.gamma = p.Float("gamma", 0.99, unit, "discount per step")
+	s.capacity = p.Int("capacity", 10000, param.AtLeast(1), "most steps stored")
+	s.declareFits(p)
+	s.episodeLimit = p.Int("max_training_game_size", 1000, param.AtLeast(1), "most steps of an episode, from its start, to learn from")
+	s.ageWeight = p.Float("age_weight", 0.06, param.AtLeast(0), "how much an episode of age counts beside crowding when steps are dropped")
+	s.valueLambda = p.Float("value_lambda", 0.87, unit, "λ of the returns that the value is fitted to")
+	s.sweeps = p.Int("sweeps", 3, param.Between(1, 1000), "fits of the value after each episode")
+	s.advantageLambda = p.Float("advantage_lambda", 0.4, unit, "λ that smooths the residuals behind the advantages")
+	s.momentum = p.Float("momentum", 0.88, unit, "share of the preferences kept at each update")
+	s.step = p.Float("step", 0.3, param.Above(0), "size of each update of the preferences")
+	s.exploreSteps = p.Int("explore_steps", 300, param.AtLeast(0), "steps at the start of an episode that explore; the rest are greedy")
+	if s.method == Q {
+		s.greediness = p.Float("greediness", 0.2, unit, "0 values the actions taken, 1 the best ones")
+		s.epsilon = discrete.DeclareEpsilon(p, discrete.Epsilon{Start: 0.6, End: 0.15, Decay: 0.97})
+	}
+}
+
+func (s *settings) declareFits(p *param.Set) {
+	all := kernel.Declare(p, kernel.Settings{Kind: linalg.Matern32, Bandwidth: 0.6, Reg: 0.3, MaxNystrom: 300})
+	if all.Reg < leastUsefulReg || all.Reg > mostUsefulReg {
+		p.Warn("reg", "pooled fits learn well with reg from 0.1 to 1, and badly with %g; the book's 1e-9 suits only its own forms of `fit`", all.Reg)
+	}
+	s.critic = all.DeclareRole(p, "critic", "the value")
+	s.actor = all.WithReg(all.Reg/300).DeclareRole(p, "actor", "the preferences (pooled: reg/300)")
+	if s.method != HJB {
+		s.advantage = all.WithReg(2*all.Reg).DeclareRole(p, "advantage", "the advantages (pooled: 2·reg)")
+		return
+	}
+	s.model = all.WithReg(all.Reg/3).DeclareRole(p, "model", "the state's change (pooled: reg/3)")
+	s.reward = all.WithReg(all.Reg/3).DeclareRole(p, "reward", "the reward (pooled: reg/3)")
+	s.advantage = all.DeclareRole(p, "noise", "what the model misses")
+}
+
+// widest returns the smallest basis that holds every role's.
+func (s *settings) widest() kernel.Settings {
+	all := s.critic
+	for _, role := range []kernel.Settings{s.advantage, s.actor, s.model, s.reward} {
+		all.MaxNystrom, all.Order = max(all.MaxNystrom, role.MaxNystrom), max(all.Order, role.Order)
+	}
+	return all
+}
+
+func (*settings) Check(env physics.Spec) error { return discrete.Check(env) }
+
+func (s *settings) Estimate(job rl.Job) rl.Estimate {
+	const flopsPerSecond, secondsPerStep = 2e10, 1e-5
+	episodes, steps := job.ExpectedSize()
+	actions, dims := float64(max(job.Env.Actions, 2)), float64(job.Env.ObservationSize)
+	n := min(float64(s.capacity), steps)
+	m := s.widest().Features(n, job.Env.ObservationSize)
+	squares, passes := 2*actions+4, float64(2*s.sweeps)+3*actions
+	if s.method == HJB {
+		squares, passes = squares+1, passes+actions*(dims+10)
+	}
+	perEpisode := (actions+2)*m*m*m/3 + 4*passes*n*m
+	return rl.Estimate{
+		Bytes:   (1+spareRows)*n*(4*m+16*(dims+2*actions+8)) + 8*squares*m*m,
+		Seconds: (episodes*perEpisode+steps*m*m*(2+1/rebuildShare))/flopsPerSecond + steps*secondsPerStep,
+	}
+}
