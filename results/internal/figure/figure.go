@@ -51,7 +51,7 @@ func New(xLabel, yLabel string, width, height float64) *Figure {
 	for _, axis := range []*plot.Axis{&f.plot.X, &f.plot.Y} {
 		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color, axis.Label.Padding = sans(10), Ink, 5
 		axis.Tick.Label.Font, axis.Tick.Label.Color = sans(9), Ink
-		axis.Tick.Marker, axis.Tick.Length, axis.Padding = plot.TickerFunc(roundTicks), 3, 0
+		axis.Tick.Marker, axis.Tick.Length, axis.Padding = plot.TickerFunc(roundTicks), 3, 2
 		axis.Color, axis.Tick.Color = Muted, Muted
 	}
 	f.plot.Add(layer(f.drawGridlines))

@@ -71,7 +71,7 @@ func (s *section) heatCharts(all []factor) []chart {
 // heatChart is not ok if the two factors were never varied apart from each other.
 func (s *section) heatChart(across, up factor) (chart, bool) {
 	cells := crossed(across, up)
-	if len(cells) <= max(len(across.levels), len(up.levels)) || max(len(across.levels), len(up.levels)) > mostLevels {
+	if len(cells) <= max(len(across.levels), len(up.levels)) {
 		return chart{}, false
 	}
 	lowest, highest := math.Inf(1), math.Inf(-1)

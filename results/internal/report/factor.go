@@ -24,7 +24,7 @@ type level struct {
 }
 
 const (
-	mostLevels = 8
+	mostLevels = 10
 	bins       = 5 // into which more numbers than that are put
 	labelKey   = "label"
 )
@@ -66,7 +66,7 @@ func levelsOf(key string, configs []*ranking.Config) []level {
 	}
 	numeric := !slices.ContainsFunc(levels, func(l level) bool { return math.IsNaN(l.value) })
 	if !numeric {
-		levels = levels[:min(len(levels), 2*mostLevels)] // those of the best configs
+		levels = levels[:min(len(levels), mostLevels)] // those of the best configs
 	}
 	slices.SortFunc(levels, func(a, b level) int {
 		return cmp.Or(cmp.Compare(a.value, b.value), cmp.Compare(a.name, b.name))

@@ -96,11 +96,11 @@ func (s *section) Rows() []tableRow {
 	return rows
 }
 
-// barScale spans the scores and half as much again, and so may cut off wide intervals.
+// barScale spans the scores and the leader's interval, and so may cut off other intervals.
 func (s *section) barScale() func(float64) float64 {
 	all := scores(s.group.Configs)
 	low, high := slices.Min(all), slices.Max(all)
-	room := (high - low) / 2
+	room := (high - low) / 10
 	if leader := s.group.Configs[0]; leader.Margin > room {
 		room = leader.Margin
 	}
