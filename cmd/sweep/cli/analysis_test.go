@@ -72,7 +72,7 @@ func TestEveryAgentReplaysAndRunsAgainFromTheWinnersGrid(t *testing.T) {
 	grid := `
 params: {env: LunarLander-v3, episodes: 3, eval_episodes: 2}
 variants:
-  - {agent: command, label: "no: 1", max_steps: 9, args.sizes: [[1, 2]], args.mode: "010", command: [sh, -c, 'echo "{\"return\": 1, \"steps\": 1}"']}
+  - {agent: command, label: "no: 1", episodes: 1, args.sizes: [[1, 2]], args.mode: "010", command: [sh, -c, 'echo "{\"return\": 1, \"steps\": 1}"']}
 `
 	agents := sweep.Builtin().Agents
 	for i, agent := range agents {
