@@ -80,7 +80,7 @@ func (p *Plan) runStage(ctx context.Context, stage *plan.Plan, dir string, o Run
 		return before, err
 	}
 	if err := runner.CheckMemory(todo); err != nil {
-		return before, fmt.Errorf("%w: %w", ErrRefused, err)
+		return before, refused(err)
 	}
 	if err := runner.Record(folder, p.path, stage); err != nil {
 		return before, err

@@ -27,7 +27,12 @@ def main() -> None:
             total, steps = total + float(reward), steps + 1
         if total >= best_return:
             best, best_return = weights, total
-        episode = {"return": total, "steps": steps, "terminated": terminated, "truncated": truncated}
+        episode = {
+            "return": total,
+            "steps": steps,
+            "terminated": terminated,
+            "truncated": truncated,
+        }
         print(json.dumps(episode | {"weight_norm": float(np.linalg.norm(best))}))
         observation, _ = env.reset()
 

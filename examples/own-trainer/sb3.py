@@ -24,7 +24,10 @@ class ReportEpisodes(BaseCallback):
             if "episode" in info:
                 truncated = bool(info["TimeLimit.truncated"])
                 # The last update's figures, until the logger next clears them.
-                metrics = {key.removeprefix("train/"): float(value) for key, value in self.logger.name_to_value.items()}
+                metrics = {
+                    key.removeprefix("train/"): float(value)
+                    for key, value in self.logger.name_to_value.items()
+                }
                 episode = {
                     "return": float(info["episode"]["r"]),
                     "steps": int(info["episode"]["l"]),
@@ -39,7 +42,9 @@ def main() -> None:
     job = json.load(sys.stdin)
     report = ReportEpisodes(sys.stdout)
     with contextlib.redirect_stdout(sys.stderr):  # stdout is for episodes alone
-        model = PPO("MlpPolicy", job["env"], seed=job["seed"], device="cpu", **job["args"])
+        model = PPO(
+            "MlpPolicy", job["env"], seed=job["seed"], device="cpu", **job["args"]
+        )
         model.learn(job["total_steps"], callback=report)
 
 

@@ -31,12 +31,8 @@ func (c *runCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	err = plan.Run(ctx, sweep.RunOptions{
+	return refusalIsBadInput(plan.Run(ctx, sweep.RunOptions{
 		Workers: c.Workers, Shard: c.Shard, RetryFailed: c.RetryFailed,
 		Version: a.version, Out: a.stdout, Log: a.stderr,
-	})
-	if errors.Is(err, sweep.ErrRefused) {
-		return badInput{err}
-	}
-	return err
+	}))
 }

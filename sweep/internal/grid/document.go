@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -163,34 +160,4 @@ func (n *node) asList() []*node {
 		return n.items
 	}
 	return []*node{n}
-}
-
-var yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
-
-func (d *document) syntaxFault(err error) {
-	line, problem := 0, err.Error()
-	if match := yamlError.FindStringSubmatch(problem); match != nil {
-		line, _ = strconv.Atoi(match[1])
-		problem = match[2]
-	}
-	has := func(part string) bool { return strings.Contains(problem, part) }
-	remedy := "check the indentation, brackets and quotes from here on"
-	switch {
-	case has("UTF-") || has("control characters") || has("Unicode"):
-		d.faults.add(position{source: d.source}, "", "is not readable text (%s); save it as UTF-8", problem)
-		return
-	case has("unknown anchor"):
-		d.faults.add(position{source: d.source}, "", "%s; define it earlier with &, or quote text that starts with *", problem)
-		return
-	case has("cannot start any token") || has("tab character"):
-		remedy = "indent with spaces, not tabs, and quote text that starts with a symbol"
-	case has("mapping values are not allowed") || has("could not find expected ':'"):
-		remedy = "write one key: value to a line, with a space after the colon, and line the keys up"
-	case has("did not find expected ','"):
-		remedy = `close the bracket, and quote items that hold braces, like "--lr={lr}"`
-		line++ // the library counts these from 0
-	case has("did not find expected key") || has("did not find expected node") || has("did not find expected '-'"):
-		line++
-	}
-	d.faults.add(d.place(max(1, line), 0), "", "not valid YAML (%s); %s", problem, remedy)
 }

@@ -43,6 +43,9 @@ func (r *reader) freeFormValue(key string, n *node) any {
 		}
 		return fields
 	case n.quoted:
+		if _, numeral := number(n.text); numeral && r.words.freeForm(key) {
+			r.warnings.add(n.at, key, "is quoted, so the program gets it as text; for a number, drop the quotes")
+		}
 		return n.text
 	}
 	if r.words.freeForm(key) && unclearNumeral.MatchString(n.text) {

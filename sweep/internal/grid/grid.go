@@ -50,17 +50,16 @@ func readFile(path string) ([]byte, error) {
 
 func parse(path string, text []byte, catalog plan.Catalog, overrides []string, jobLimit int) (*plan.Plan, []string, error) {
 	r := &reader{report: report{notes{}, notes{}}, words: newVocabulary(catalog)}
-	root := (&document{faults: r.faults, source: path, lined: true}).parse(text)
-	if root == nil {
-		return nil, nil, r.faults.err()
+	file := &document{faults: r.faults, source: path, lined: true}
+	var p *plan.Plan
+	if root := file.parse(text); root != nil {
+		if g := r.readGrid(root, path, overrides); g != nil {
+			p = g.expand(r, plan.NewResolver(catalog), jobLimit)
+		}
 	}
-	g := r.readGrid(root, path, overrides)
-	if g == nil {
+	if len(r.faults) > 0 {
+		file.blamePasting(text)
 		return nil, nil, r.faults.err()
-	}
-	p := g.expand(r, plan.NewResolver(catalog), jobLimit)
-	if err := r.faults.err(); err != nil {
-		return nil, nil, err
 	}
 	return p, r.warnings.lines(), nil
 }

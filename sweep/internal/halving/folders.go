@@ -5,11 +5,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"rlsweep/results"
 )
+
+func rungsDir(dir string) string { return filepath.Join(results.Open(dir, "").StateDir(), "rungs") }
 
 // Folders returns the folders of the short rungs that a run folder has begun.
 func Folders(dir string) ([]string, error) {
-	root := filepath.Join(dir, "state", "rungs")
+	root := rungsDir(dir)
 	entries, err := os.ReadDir(root)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err

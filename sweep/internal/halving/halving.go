@@ -36,7 +36,7 @@ func climb(catalog plan.Catalog, p *plan.Plan, dir string, top int) (k int, stag
 		if stage, err = shorten(catalog, withConfigs(p, left), rungs[k].Episodes); err != nil {
 			return 0, nil, "", err
 		}
-		stageDir = filepath.Join(dir, "state", "rungs", strconv.Itoa(rungs[k].Episodes))
+		stageDir = filepath.Join(rungsDir(dir), strconv.Itoa(rungs[k].Episodes))
 		if k == top {
 			return k, stage, stageDir, nil
 		}

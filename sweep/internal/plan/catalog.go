@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,6 +35,9 @@ func (c Catalog) findAgent(name string) (rl.Definition, error) {
 
 // findEnv looks a name up; with a command, any name is the user's own environment.
 func (c Catalog) findEnv(name string, hasCommand bool) (physics.Definition, error) {
+	if _, id, _ := strings.Cut(name, ":"); remote.IsGym(name) && id == "" {
+		return physics.Definition{}, errors.New("needs Gymnasium's name after the colon, like gym:Acrobot-v1")
+	}
 	if remote.IsGym(name) || hasCommand && name != "" {
 		return remote.Define(name), nil
 	}

@@ -57,13 +57,13 @@ func Run(ctx context.Context, dir string, jobs []plan.Job, o Options) (Summary, 
 	case err = <-ended:
 	case <-ctx.Done():
 		select {
-		case <-ended:
+		case err = <-ended:
 		case <-time.After(stopGrace):
 		}
 	}
 	summary := r.tracker.close()
 	if ctx.Err() != nil && summary.Left > 0 {
-		err = ctx.Err()
+		return summary, ctx.Err()
 	}
 	return summary, err
 }
