@@ -9,7 +9,7 @@ params:
 
   hidden: 64
   activation: tanh
-  init: uniform
+  init: normc # Spinning Up leaves this to its library; see docs/networks.md
   log_std: -0.5
   envs: 1
   rollout_steps: 4000

@@ -8,9 +8,13 @@ import (
 )
 
 // Initialise draws a new network's weights. "uniform" draws weights and biases
-// within ±1/√inputs. "orthogonal" leaves biases zero, and scales hidden layers by
-// √2 and the last by outputGain.
+// within ±1/√inputs. The others leave biases zero and scale the last layer by
+// outputGain, and hidden layers by √2 for "orthogonal" and 1 for "normc".
 func (s Settings) Initialise(n *Network, outputGain float64, rng *rand.Rand) {
+	fill, gain := fillOrthogonal, math.Sqrt2
+	if s.Init == "normc" {
+		fill, gain = fillColumns, 1
+	}
 	for i, l := range n.layers {
 		switch {
 		case s.Init == "uniform":
@@ -18,9 +22,23 @@ func (s Settings) Initialise(n *Network, outputGain float64, rng *rand.Rand) {
 			fillUniform(l.weight.Data, bound, rng)
 			fillUniform(l.bias, bound, rng)
 		case i == len(n.layers)-1:
-			fillOrthogonal(l.weight, outputGain, rng)
+			fill(l.weight, outputGain, rng)
 		default:
-			fillOrthogonal(l.weight, math.Sqrt2, rng)
+			fill(l.weight, gain, rng)
+		}
+	}
+}
+
+// fillColumns gives each unit's weights a random direction, and the length gain.
+func fillColumns(weight linalg.Matrix[float32], gain float64, rng *rand.Rand) {
+	column := make([]float64, weight.Rows)
+	for j := range weight.Cols {
+		for i := range column {
+			column[i] = rng.NormFloat64()
+		}
+		scale := gain / math.Sqrt(linalg.Dot(column, column))
+		for i, value := range column {
+			weight.Row(i)[j] = float32(scale * value)
 		}
 	}
 }

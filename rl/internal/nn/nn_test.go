@@ -68,6 +68,20 @@ func TestOrthogonalLayersHaveTheirGain(t *testing.T) {
 	}
 }
 
+func TestNormcUnitsHaveTheirGain(t *testing.T) {
+	n, _ := newNetwork(Settings{Hidden: []int{64}, Init: "normc"}, 8, 4)
+	for i, squaredGain := range []float32{1, 0.25} {
+		w := n.layers[i].weight
+		units := linalg.New[float32](w.Cols, w.Rows)
+		linalg.Transpose(units, w)
+		for j := range units.Rows {
+			if got := linalg.Dot(units.Row(j), units.Row(j)); math.Abs(float64(got-squaredGain)) > 1e-6 {
+				t.Fatalf("a unit of layer %d has a squared length of %v, want %v", i, got, squaredGain)
+			}
+		}
+	}
+}
+
 func TestAdamFollowsThePublishedRule(t *testing.T) {
 	s := Settings{Rate: 0.01, Epsilon: 0.1, WeightDecay: 0.3, MaxGradNorm: 1}
 	first, second, rng := NewParameters(1), NewParameters(1), rand.New(rand.NewPCG(1, 2))

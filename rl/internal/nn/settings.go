@@ -27,7 +27,7 @@ func Declare(p *param.Set, def Defaults) Settings {
 		Hidden:           p.Sizes("hidden", def.Hidden, "widths of the hidden layers"),
 		Activation:       p.Choice("activation", def.Activation, names, "function after each hidden layer"),
 		OutputActivation: p.Choice("output_activation", "none", names, "function after the last layer of the network that acts"),
-		Init:             p.Choice("init", def.Init, []string{"orthogonal", "uniform"}, "how the first weights are drawn"),
+		Init:             p.Choice("init", def.Init, []string{"orthogonal", "normc", "uniform"}, "how the first weights are drawn"),
 		Rate:             p.Float("lr", def.Rate, param.Above(0), "Adam's learning rate"),
 		Epsilon:          p.Float("adam_epsilon", def.Epsilon, param.Between(1e-12, 1), "added to the denominator of Adam's step"),
 		WeightDecay:      p.Float("weight_decay", 0, param.AtLeast(0), "decoupled weight decay, as in AdamW"),
