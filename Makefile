@@ -2,28 +2,58 @@ export CGO_ENABLED := 0
 
 GRID ?= grid.yaml
 PREFIX ?= $(HOME)/.local
+
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 
-.PHONY: build run test lint install
+# Python is for the interop tests, the script linters and the peers, never for the
+# product. micromamba makes these environments, unless you name your own.
+TEST_PYTHON ?= $(CURDIR)/.tools/test/bin/python
+BENCH_PYTHON ?= $(CURDIR)/.tools/bench/bin/python
+PACKAGES := python=3.12 scipy pandas pyarrow gymnasium=1.2.3 box2d-py pygame
+PACKAGES_test := python-duckdb ruff=0.16.9 mypy=1.20.0 shellcheck
+PACKAGES_bench := stable-baselines3 'pytorch=*=cpu*'
+SHELL_SCRIPTS := .ci/run slurm/array.sh scripts/dist scripts/with-slurm
+
+.PHONY: build run test install dist lint lint-scripts test-interop test-slurm bench
 
 build:
 	go build -o bin/sweep ./cmd/sweep
 
 run: build
-	bin/sweep run $(GRID)
+	bin/sweep run "$(GRID)"
 
 test:
 	go test ./...
-
-lint: $(GOLANGCI)
-	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
-	go vet ./...
-	$(GOLANGCI) run
 
 install: build
 	install -d "$(PREFIX)/bin"
 	install bin/sweep "$(PREFIX)/bin/sweep"
 
+dist:
+	scripts/dist
+
+lint: $(GOLANGCI)
+	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
+	go vet -tags interop,slurm ./...
+	$(GOLANGCI) run --build-tags interop,slurm
+
+lint-scripts: $(TEST_PYTHON)
+	$(TEST_PYTHON) -m ruff check $$(git ls-files '*.py')
+	$(TEST_PYTHON) -m mypy $$(git ls-files '*.py')
+	$(dir $(TEST_PYTHON))shellcheck $(SHELL_SCRIPTS)
+
+test-interop: $(TEST_PYTHON)
+	SWEEP_PYTHON=$(TEST_PYTHON) go test -tags interop -run '^TestInterop' -count=1 ./...
+
+test-slurm:
+	go test -tags slurm -run '^TestSlurm' -count=1 -timeout 20m ./slurm
+
+bench: build $(BENCH_PYTHON)
+	$(BENCH_PYTHON) scripts/bench/main.py $(ROWS)
+
 $(GOLANGCI):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(CURDIR)/.tools/%/bin/python:
+	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/$* --channel conda-forge $(PACKAGES) $(PACKAGES_$*)
