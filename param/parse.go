@@ -10,8 +10,6 @@ import (
 )
 
 var (
-	decimal      = regexp.MustCompile(`^[+-]?(\d+(_\d+)*\.?\d*(_\d+)*|\.\d+)([eE][+-]?\d+)?$`)
-	leadingZero  = regexp.MustCompile(`^[+-]?0[\d_]`)
 	nonZero      = regexp.MustCompile(`^[^eE]*[1-9]`)
 	commaNumeral = regexp.MustCompile(`^[+-]?[\d.][\d.eE+-]*,`)
 )
@@ -44,25 +42,22 @@ func each[T any](parse func(string) (T, error)) func([]string) ([]T, error) {
 
 func (r Range) parseFloat(text string) (float64, error) {
 	text = strings.TrimSpace(text)
-	switch {
-	case commaNumeral.MatchString(text):
-		return 0, fmt.Errorf("%q has a comma; write decimals with a point (0.99), thousands without (10000) and lists in brackets ([1, 2])", text)
-	case !decimal.MatchString(text):
-		return 0, fmt.Errorf("%q is not a number; write it like 0.5, 1e-3 or 10000", text)
-	case leadingZero.MatchString(text):
-		return 0, fmt.Errorf("%q could be read as octal; drop the leading zero", text)
-	}
 	x, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
-	if err != nil {
+	unsigned := strings.TrimLeft(text, "+-")
+	switch {
+	case errors.Is(err, strconv.ErrRange):
 		return 0, fmt.Errorf("%s is too large; it must be %v", text, r)
-	}
-	if x == 0 && nonZero.MatchString(text) {
+	case err != nil && commaNumeral.MatchString(text):
+		return 0, fmt.Errorf("%q has a comma; write decimals with a point (0.99), thousands without (10000) and lists in brackets ([1, 2])", text)
+	case err != nil || strings.Trim(text, "0123456789_.eE+-") != "": // Go also reads hexadecimal, Inf and NaN
+		return 0, fmt.Errorf("%q is not a number; write it like 0.5, 1e-3 or 10000", text)
+	case len(unsigned) > 1 && unsigned[0] == '0' && !strings.ContainsAny(unsigned[1:2], ".eE"):
+		return 0, fmt.Errorf("%q could be read as octal; drop the leading zero", text)
+	case x == 0 && nonZero.MatchString(text):
 		return 0, fmt.Errorf("%s is too close to 0 to be told from it; write 0, or a number above 1e-308", text)
-	}
-	if !r.contains(x) {
+	case !r.contains(x):
 		return 0, fmt.Errorf("%s is out of range; it must be %v", text, r)
-	}
-	if x == 0 {
+	case x == 0:
 		return 0, nil // -0 would hash differently
 	}
 	return x, nil
@@ -108,6 +103,9 @@ func parseSizes(texts []string) (string, error) {
 // roundDefault keeps 12 significant digits, so that a derived default such as
 // reg/300 is the very value that a user gets by spelling it out.
 func roundDefault(x float64) float64 {
+	if math.Abs(x) < 1e6 && math.Round(x*1e6)/1e6 == x { // as most are, and this is quicker
+		return x
+	}
 	var digits [32]byte
 	rounded, _ := strconv.ParseFloat(string(strconv.AppendFloat(digits[:0], x, 'g', 12, 64)), 64)
 	return rounded

@@ -38,7 +38,7 @@ type Info struct {
 // Resolve runs declare with the user's values, as typed; a scalar is a list of
 // one. Given keys that are never declared are idle, and are passed over.
 func Resolve(given map[string][]string, declare func(*Set)) Resolved {
-	p := Set{given: given}
+	p := Set{given: given, resolved: Resolved{Values: make([]Value, 0, 8)}}
 	declare(&p)
 	return p.resolved
 }

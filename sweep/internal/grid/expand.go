@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 
 	"rlsweep/param"
@@ -164,7 +163,7 @@ func canonical(value any) string { return fmt.Sprintf("%#v", value) }
 
 // add puts a config into the plan, and reports whether it is new.
 func (x *expansion) add(s *space, res *plan.Resolution) bool {
-	config := res.Config()
+	config := x.resolver.Config(res)
 	if i, met := x.indexOf[config.ID]; met {
 		x.checkSame(s, x.Configs[i], config)
 		return false
@@ -174,7 +173,7 @@ func (x *expansion) add(s *space, res *plan.Resolution) bool {
 	for _, v := range res.Values {
 		if first, met := x.first[v.Key]; !met {
 			x.first[v.Key] = v.Value
-		} else if !x.varying[v.Key] && !reflect.DeepEqual(first, v.Value) {
+		} else if !plan.Equal(first, v.Value) {
 			x.varying[v.Key] = true
 		}
 	}

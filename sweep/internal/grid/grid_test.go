@@ -149,7 +149,7 @@ func TestExpansionEqualsTheFullProduct(t *testing.T) {
 			given[key], n = plan.Value{Texts: []string{choices[key][n%len(choices[key])]}}, n/len(choices[key])
 		}
 		res := resolver.Resolve(given)
-		want[res.Config().ID] = true
+		want[resolver.Config(&res).ID] = true
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := "params:\n  env: Count\n"

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,19 +14,63 @@ import (
 	"rlsweep/param"
 )
 
-// Users' folders are named by what this file computes, so it must never change.
+// Users' folders are named by what this file computes, so its output must never change.
 
 const idBytes = 8
 
+// encoder writes configs as JSON. One config is much like the one before, so it
+// keeps that one's text, which makes a large grid several times quicker.
+type encoder struct {
+	values  []param.Value
+	members [][]byte // "key":value for each of values
+	order   []int    // of values, by key
+	text    []byte
+}
+
 // identify fills in the config's Params, and its ID: the start of the SHA-256 of
 // "<agent revision> <env revision> <JSON of the hashed values>".
-func (c *Config) identify(values []param.Value) {
-	sorted := slices.SortedFunc(slices.Values(values), func(a, b param.Value) int { return strings.Compare(a.Key, b.Key) })
-	text := appendObject(make([]byte, 0, 1024), sorted)
-	c.Params = string(text)
+func (e *encoder) identify(c *Config, values []param.Value) {
+	e.update(values)
+	e.text = e.appendObject(e.text[:0], true)
+	c.Params = string(e.text)
+	e.text = e.appendObject(fmt.Appendf(e.text[:0], "%d %d ", c.AgentRevision, c.EnvRevision), false)
+	c.ID = digest(e.text)
+}
 
-	hashed := slices.DeleteFunc(sorted, func(v param.Value) bool { return v.Unhashed })
-	c.ID = digest(appendObject(fmt.Appendf(text[:0], "%d %d ", c.AgentRevision, c.EnvRevision), hashed))
+func (e *encoder) update(values []param.Value) {
+	sameKeys := slices.EqualFunc(e.values, values, func(a, b param.Value) bool { return a.Key == b.Key })
+	if !sameKeys {
+		e.members, e.order = make([][]byte, len(values)), make([]int, len(values))
+		for i := range e.order {
+			e.order[i] = i
+		}
+		slices.SortFunc(e.order, func(i, j int) int { return strings.Compare(values[i].Key, values[j].Key) })
+	}
+	for i, v := range values {
+		if !sameKeys || !Equal(v.Value, e.values[i].Value) {
+			e.members[i] = appendValue(append(appendString(e.members[i][:0], v.Key), ':'), v.Value)
+		}
+	}
+	e.values = append(e.values[:0], values...)
+}
+
+// Equal compares resolved values.
+func Equal(a, b any) bool {
+	switch a.(type) {
+	case float64, int, bool, string:
+		return a == b
+	}
+	return reflect.DeepEqual(a, b)
+}
+
+func (e *encoder) appendObject(text []byte, unhashedToo bool) []byte {
+	separator := byte('{')
+	for _, i := range e.order {
+		if unhashedToo || !e.values[i].Unhashed {
+			text, separator = append(append(text, separator), e.members[i]...), ','
+		}
+	}
+	return append(text, '}')
 }
 
 // JobID is the start of the SHA-256 of "<config id> <seed>".
@@ -36,17 +81,6 @@ func JobID(configID string, seed int64) string {
 func digest(text []byte) string {
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:idBytes])
-}
-
-func appendObject(text []byte, values []param.Value) []byte {
-	text = append(text, '{')
-	for i, v := range values {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		text = appendValue(append(appendString(text, v.Key), ':'), v.Value)
-	}
-	return append(text, '}')
 }
 
 func appendValue(text []byte, value any) []byte {

@@ -13,7 +13,7 @@ import (
 // The ids are from sha256sum, over the texts that identity.go describes.
 func TestIdentityIsPinned(t *testing.T) {
 	c := Config{AgentRevision: 2, EnvRevision: 3}
-	c.identify([]param.Value{
+	new(encoder).identify(&c, []param.Value{
 		{Key: "reg", Value: 1e-9}, {Key: "gamma", Value: 1.0}, {Key: "capacity", Value: 10000}, {Key: "env.wind", Value: true},
 		{Key: "command", Value: []string{"say", `"é"`}}, {Key: "weights", Value: []float64{0, 0.5}},
 		{Key: "args.x", Value: []any{1.0, nil}}, {Key: "timeout", Value: 5.0, Unhashed: true},
@@ -39,7 +39,7 @@ func TestStoredParamsGiveTheSameConfig(t *testing.T) {
 			if err != nil || len(res.Faults) > 0 {
 				t.Fatalf("%s: %v %v", params, err, res.Faults)
 			}
-			configs[i] = res.Config()
+			configs[i] = resolver.Config(&res)
 			params = configs[i].Params
 		}
 		if configs[0] != configs[1] {

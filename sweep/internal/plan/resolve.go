@@ -41,6 +41,8 @@ type Resolution struct {
 type Resolver struct {
 	catalog  Catalog
 	freeForm map[owner]freeForm
+	encoder  encoder
+	values   []param.Value
 }
 
 // NewResolver returns a resolver for the catalog's agents and environments.
@@ -49,9 +51,10 @@ func NewResolver(catalog Catalog) *Resolver {
 }
 
 // Resolve fills in defaults, drops idle keys, and finds every fault that it can.
+// The resolution's Values are valid until the next call.
 func (r *Resolver) Resolve(given map[string]Value) Resolution {
 	var res Resolution
-	res.Values = make([]param.Value, 2, 64)
+	res.Values = append(r.values[:0], param.Value{}, param.Value{})
 	agent, env := nameOf(given[Agent]), nameOf(given[Env])
 	ownTrainer := strings.EqualFold(agent, trainer.Name)
 
@@ -76,14 +79,15 @@ func (r *Resolver) Resolve(given map[string]Value) Resolution {
 	if len(res.Faults) == 0 {
 		res.config.Cost = res.estimate(spec)
 	}
+	r.values = res.Values
 	return res
 }
 
 // Config gives a faultless resolution its identity.
-func (r *Resolution) Config() Config {
-	c := r.config
-	c.AgentRevision, c.EnvRevision, c.Episodes = r.AgentRevision, r.EnvRevision, r.Session.Episodes
-	c.identify(r.Values[:r.stored])
+func (r *Resolver) Config(res *Resolution) Config {
+	c := res.config
+	c.AgentRevision, c.EnvRevision, c.Episodes = res.AgentRevision, res.EnvRevision, res.Session.Episodes
+	r.encoder.identify(&c, res.Values[:res.stored])
 	return c
 }
 

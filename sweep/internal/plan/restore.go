@@ -28,7 +28,7 @@ func (r *Resolver) Shorten(config Config, episodes int) (Config, error) {
 	if err := resolution.err(); err != nil {
 		return Config{}, err
 	}
-	short := resolution.Config()
+	short := r.Config(&resolution)
 	short.Label, short.Outputs = config.Label, Outputs{}
 	return short, nil
 }
