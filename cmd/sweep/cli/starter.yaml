@@ -13,7 +13,7 @@ params:                         # a list multiplies the grid, a single value doe
   env: LunarLander-v3
   agent: kernel-q
   episodes: 60
-  reg: {log: [1e-2, 1], n: 2}   # a range; also {linear: [a, b], n: k}
+  reg: {log: [0.1, 1], n: 2}    # a range; also {linear: [a, b], n: k}
   max_nystrom: [100, 200]
   gamma: 0.99
   capacity: [5000, 10000]
