@@ -65,8 +65,8 @@ func solvedAt(returns []float64, window int, threshold float64) float64 {
 
 const (
 	curvePoints = 100
-	// smoothingParts makes each point's return the mean of the last twentieth of the run.
-	smoothingParts = 20
+	// smoothingParts makes each point's return the mean of the last tenth of the run.
+	smoothingParts = 10
 )
 
 // curve thins a run to evenly spaced episodes, its first and last among them.

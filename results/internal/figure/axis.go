@@ -75,7 +75,7 @@ func roundTicks(low, high float64) []plot.Tick {
 	var ticks []plot.Tick
 	for i := range most + 1 {
 		if value := (math.Ceil(low/step) + float64(i)) * step; value <= high {
-			ticks = append(ticks, plot.Tick{Value: value, Label: tickLabel(value, step)})
+			ticks = append(ticks, plot.Tick{Value: value, Label: tickLabel(value, step) + " "})
 		}
 	}
 	return ticks

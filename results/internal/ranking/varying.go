@@ -78,7 +78,7 @@ func varying(configs []*Config) []string {
 			}
 		}
 	}
-	return slices.DeleteFunc(keys, func(key string) bool { return followsPlainKey(configs, key) })
+	return slices.DeleteFunc(keys, func(key string) bool { return followsPlainKey(configs, byAgent, key) })
 }
 
 func (c *Config) settings() Params {
@@ -88,15 +88,15 @@ func (c *Config) settings() Params {
 
 // followsPlainKey reports whether a role's key, such as actor.reg, is for each
 // agent a fixed multiple of the plain key that gives its default.
-func followsPlainKey(configs []*Config, key string) bool {
+func followsPlainKey(configs []*Config, byAgent valueSets, key string) bool {
 	_, plainKey, isRole := strings.Cut(key, ".")
-	if !isRole {
+	if !isRole || strings.HasPrefix(key, "args.") {
 		return false
 	}
 	ratios := map[string]float64{}
 	for _, c := range configs {
 		role, ok := c.Params.Get(key)
-		if !ok {
+		if !ok || !byAgent.varies(c.Agent, key) {
 			continue
 		}
 		plain, _ := c.Params.Get(plainKey)

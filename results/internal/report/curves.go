@@ -32,7 +32,7 @@ type measure struct {
 
 var episodeReturn = measure{
 	name: "return", label: "return", title: "Return per episode",
-	caption: "Interquartile mean over seeds; the band holds the middle half of them. Smoothed over a twentieth of the run. Other configs are grey.",
+	caption: "Interquartile mean over seeds; the band holds the middle half of them. Smoothed over a tenth of the run. Other configs are grey.",
 	of:      func(p ranking.Point) float64 { return p.Return },
 	band: func(seeds []float64) (low, middle, high float64) {
 		return stats.Quantile(seeds, 0.25), stats.IQM(seeds), stats.Quantile(seeds, 0.75)

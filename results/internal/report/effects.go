@@ -30,7 +30,11 @@ func (s *section) effectChart(f factor) chart {
 		drawing.Line([]figure.XY{{X: float64(x) - barReach, Y: mean}, {X: float64(x) + barReach, Y: mean}}, figure.Ink, 1.5)
 	}
 	drawing.PadY()
-	return chart{"effect-" + f.key, key, fmt.Sprintf("explains %.0f%% of the variance", 100*f.explained), drawing}
+	caption := ""
+	if len(places) > len(f.levels) { // with a config to each level, it would explain everything
+		caption = fmt.Sprintf("explains %.0f%% of the variance", 100*f.explained)
+	}
+	return chart{"effect-" + f.key, key, caption, drawing}
 }
 
 // dots draws the configs that have a place, the featured ones on top and in their colours.

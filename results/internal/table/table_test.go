@@ -40,8 +40,10 @@ func TestColumnsReadBackAsWritten(t *testing.T) {
 		groups := make([]Column, rapid.IntRange(1, 3).Draw(t, "groups"))
 		for i := range groups {
 			for _, v := range rapid.SliceOfN(value, 1, 40).Draw(t, "values") {
-				groups[i].Append(field, v)
-				want.Append(field, v)
+				for range rapid.IntRange(1, 3).Draw(t, "times") {
+					groups[i].Append(field, v)
+					want.Append(field, v)
+				}
 			}
 		}
 		if got, err := roundTrip(field, groups...); err != nil || !reflect.DeepEqual(got, want) {

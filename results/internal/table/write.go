@@ -35,7 +35,7 @@ func NewWriter(out io.Writer, fields []Field) *Writer {
 	options := []parquet.WriterProperty{
 		parquet.WithCompression(compress.Codecs.Snappy), parquet.WithDictionaryDefault(false),
 		// One page to a column chunk: Arrow's reader overwrites a page's texts with the next page.
-		parquet.WithDataPageSize(math.MaxInt32),
+		parquet.WithDataPageSize(math.MaxInt32), parquet.WithDictionaryPageSizeLimit(math.MaxInt32),
 	}
 	nodes := make(schema.FieldList, len(fields))
 	for i, f := range fields {
@@ -56,7 +56,7 @@ func (w *Writer) Write(columns []Column) error {
 	for i, f := range w.fields {
 		chunk, err := group.NextColumn()
 		if err == nil {
-			err = writeColumn(chunk, &columns[i])
+			err = writeColumn(chunk, f, &columns[i])
 		}
 		if err != nil {
 			return fmt.Errorf("column %s: %w", f.Name, err)
@@ -94,53 +94,3 @@ func (w *Writer) flush() error {
 
 func formatChecksum(sum uint32) string { return strconv.FormatUint(uint64(sum), 16) }
 
-func writeColumn(chunk file.ColumnChunkWriter, c *Column) (err error) {
-	var levels []int16
-	if c.Valid != nil {
-		levels = make([]int16, len(c.Valid))
-		for i, valid := range c.Valid {
-			if valid {
-				levels[i] = 1
-			}
-		}
-	}
-	switch chunk := chunk.(type) {
-	case *file.Int64ColumnChunkWriter:
-		_, err = chunk.WriteBatch(withoutNulls(c.Ints, c.Valid), levels, nil)
-	case *file.Float64ColumnChunkWriter:
-		if i := slices.IndexFunc(c.Floats, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }); i >= 0 {
-			return fmt.Errorf("row %d is %v, which cannot be stored", i, c.Floats[i])
-		}
-		_, err = chunk.WriteBatch(withoutNulls(c.Floats, c.Valid), levels, nil)
-	case *file.BooleanColumnChunkWriter:
-		_, err = chunk.WriteBatch(withoutNulls(c.Bools, c.Valid), levels, nil)
-	case *file.ByteArrayColumnChunkWriter:
-		_, err = chunk.WriteBatch(byteArrays(withoutNulls(c.Texts, c.Valid)), levels, nil)
-	}
-	return err
-}
-
-func withoutNulls[T any](values []T, valid []bool) []T {
-	if !slices.Contains(valid, false) {
-		return values
-	}
-	present := make([]T, 0, len(values))
-	for i, v := range values {
-		if valid[i] {
-			present = append(present, v)
-		}
-	}
-	return present
-}
-
-func byteArrays(texts []string) []parquet.ByteArray {
-	arrays := make([]parquet.ByteArray, len(texts))
-	for i, text := range texts {
-		if i > 0 && text == texts[i-1] {
-			arrays[i] = arrays[i-1]
-		} else {
-			arrays[i] = parquet.ByteArray(text)
-		}
-	}
-	return arrays
-}

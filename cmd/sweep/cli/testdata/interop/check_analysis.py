@@ -130,6 +130,10 @@ def check_exports() -> None:
     ids = {"job_id": str, "config_id": str}
     assert_frame_equal(pd.read_csv("episodes.csv", dtype=ids, float_precision="round_trip"), flat, check_dtype=False)
     assert run_sql("FROM 'episodes.csv'")[0].shape == run_sql("FROM 'episodes.parquet'")[0].shape == flat.shape
+    # DuckDB skips data by the files' statistics, so these counts check those too.
+    for source in "episodes.parquet", FOLDER / "episodes/*.parquet":
+        for where in "reg > 0.5", "gamma < 0.95", "episode_return > -50", "capacity > 0":
+            assert len(run_sql(f"FROM '{source}' WHERE {where}")[0]) == len(raw.query(where)) > 0
     flat.join(raw[["params", "metrics"]]).to_parquet("with-json.parquet")
 
 
