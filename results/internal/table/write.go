@@ -93,4 +93,3 @@ func (w *Writer) flush() error {
 }
 
 func formatChecksum(sum uint32) string { return strconv.FormatUint(uint64(sum), 16) }
-
