@@ -3,6 +3,7 @@ package figure
 import (
 	"bytes"
 	"fmt"
+	"image/color"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -74,9 +75,18 @@ func drawLegend(c draw.Canvas, legend []Key) {
 	}
 }
 
-// pdfCanvas gives vgpdf its text in the one encoding that it can show.
+// pdfCanvas works around two faults of vgpdf.
 type pdfCanvas struct{ *vgpdf.Canvas }
 
+// SetColor undoes the multiplication by alpha, which vgpdf would show as darkness.
+func (c pdfCanvas) SetColor(shade color.Color) {
+	if straight, ok := shade.(color.NRGBA); ok {
+		shade = color.RGBA(straight)
+	}
+	c.Canvas.SetColor(shade)
+}
+
+// FillString gives vgpdf the one encoding that it can show.
 func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 	text, _ = encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(text) // replacing leaves nothing to fail on
 	c.Canvas.FillString(face, at, text)
