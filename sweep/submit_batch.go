@@ -12,7 +12,6 @@ import (
 	"syscall"
 	"time"
 
-	"rlsweep/sweep/internal/halving"
 	"rlsweep/sweep/internal/order"
 	"rlsweep/sweep/internal/slurm"
 )
@@ -79,17 +78,17 @@ func (p *Plan) adopt(ctx context.Context, job slurm.Job, own order.Order, o Subm
 	if err != nil {
 		return err
 	}
-	rung, _, _, err := halving.Current(p.catalog, p.plan, s.runDir)
+	w, err := s.nextWork()
 	if err != nil {
 		return err
 	}
 	if err := own.SavePlan(p.plan); err != nil {
 		return err
 	}
-	if err := s.freeze(own, rung); err != nil {
+	if err := s.freeze(own, w.rung); err != nil {
 		return err
 	}
-	if err := s.submitLaterRungs(ctx, rung, []string{job.Task.Array}); err != nil {
+	if err := s.submitLaterRungs(ctx, w.rung, []string{job.Task.Array}); err != nil {
 		fmt.Fprintln(s.Log, "warning:", err) // this rung can run all the same
 	}
 	return nil

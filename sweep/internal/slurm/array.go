@@ -69,7 +69,10 @@ var jobID = regexp.MustCompile(`(?m)^(\d+)(;\S+)?$`)
 func (a Array) Submit(ctx context.Context, log io.Writer) (id string, err error) {
 	words := a.Command()
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
-	cmd.Env, cmd.Stderr = withoutJob(os.Environ()), log
+	cmd.Stderr = log
+	if os.Getenv("SLURM_JOB_ID") != "" {
+		cmd.Env = withoutJob(os.Environ())
+	}
 	answer, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("sbatch refused the array (%w)", err)

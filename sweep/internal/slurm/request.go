@@ -54,7 +54,7 @@ func request(job, partition record, cluster config, getenv func(string) string) 
 	}
 
 	// A task is one process, so the CPUs of "sbatch -n 4" all go to it.
-	if job["NumTasks"] != "1" {
+	if cmp.Or(job["NumTasks"], "1") != "1" {
 		add("--cpus-per-task", getenv("SLURM_CPUS_ON_NODE"), true)
 	} else if getenv("SLURM_CPUS_PER_TASK") != "" {
 		add("--cpus-per-task", job["CPUs/Task"], true)
