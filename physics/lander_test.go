@@ -84,7 +84,7 @@ func BenchmarkLander(b *testing.B) {
 				_, length := pilot.play(b, env, seed)
 				steps += length
 			}
-			b.ReportMetric(float64(steps)/float64(b.N), "steps/op")
+			b.ReportMetric(float64(steps), "steps")
 			b.ReportMetric(float64(steps)/b.Elapsed().Seconds(), "steps/s")
 		})
 	}
