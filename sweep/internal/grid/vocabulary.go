@@ -17,7 +17,7 @@ var otherNames = map[string]string{
 	"num_repeats":   "seeds, at the top of the file",
 	"max_game":      "max_steps",
 	"max_time":      "max_train_seconds",
-	"eps_threshold": "epsilon",
+	"eps_threshold": "eps_start, with eps_end and eps_decay",
 	"max_size":      "capacity",
 	"n_batch":       "max_nystrom",
 	"seed":          "seeds, at the top of the file",

@@ -1,0 +1,67 @@
+package sweep
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"rlsweep/results"
+	"rlsweep/sweep/internal/plan"
+)
+
+// BenchmarkHalving runs one grid with and without halving. It reports halving's
+// share of the CPU time, and its winner's rank in the full grid.
+func BenchmarkHalving(b *testing.B) {
+	for b.Loop() {
+		halved, halvedTime := rankByRunning(b, true)
+		full, fullTime := rankByRunning(b, false)
+		var ranks []int
+		for _, config := range halved {
+			ranks = append(ranks, 1+slices.Index(full, config))
+		}
+		b.Logf("halving: %v, full grid: %v; the finalists' ranks in the full grid: %v", halvedTime, fullTime, ranks)
+		b.ReportMetric(100*halvedTime.Seconds()/fullTime.Seconds(), "%CPU")
+		b.ReportMetric(float64(ranks[0]), "rank")
+	}
+}
+
+func rankByRunning(b *testing.B, halving bool) (bestFirst []string, cpu time.Duration) {
+	must := func(err error) {
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+	cpuTime := func() time.Duration {
+		var usage syscall.Rusage
+		must(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	before := cpuTime()
+	p, err := Load("../examples/search/halving.yaml", Builtin(), LoadOptions{Dir: b.TempDir()})
+	must(err)
+	if !halving {
+		p.plan.Halving = plan.Halving{}
+	}
+	must(p.Run(b.Context(), RunOptions{Workers: 1}))
+	cpu = cpuTime() - before
+
+	ranking, err := results.Open(p.Dir(), "").Rank(b.Context(), results.Scoring{})
+	must(err)
+	var text bytes.Buffer
+	must(ranking.WriteJSON(&text))
+	var best struct {
+		Rankings []struct {
+			Configs []struct {
+				ID string `json:"config_id"`
+			}
+		}
+	}
+	must(json.Unmarshal(text.Bytes(), &best))
+	for _, config := range best.Rankings[0].Configs {
+		bestFirst = append(bestFirst, config.ID)
+	}
+	return bestFirst, cpu
+}
