@@ -14,6 +14,7 @@ import (
 	"rlsweep/sweep/internal/halving"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/progress"
+	"rlsweep/sweep/internal/trainer"
 )
 
 // configsShown is where the table of a plan's configs is cut.
@@ -133,7 +134,7 @@ func (v preview) printWork(w io.Writer) (todo int) {
 		if jobs[state]++; state == results.Pending || state == results.Failed {
 			todo++
 			seconds, bytes = seconds+job.Config.Cost.Seconds, max(bytes, job.Config.Cost.Bytes)
-			guessed = guessed && job.Config.Cost.Bytes > 0
+			guessed = guessed && job.Config.Agent != trainer.Name
 		}
 	}
 	fmt.Fprintf(w, "\n%d done, %d to do", jobs[results.Done], todo)

@@ -59,7 +59,7 @@ func (p *Plan) Run(ctx context.Context, o RunOptions) error {
 	for k, rung := range rungs {
 		stage, dir, err := halving.Stage(p.catalog, p.plan, p.dir, k)
 		if errors.Is(err, halving.ErrUndecided) {
-			return p.explainWait(k, summary, o)
+			return p.explainWait(k, o)
 		} else if err != nil {
 			return err
 		}
@@ -102,9 +102,17 @@ func (p *Plan) runStage(ctx context.Context, stage *plan.Plan, dir string, o Run
 }
 
 // explainWait ends a run that cannot start rung k.
-func (p *Plan) explainWait(k int, previous runner.Summary, o RunOptions) error {
-	if previous.Failed > 0 {
-		return fmt.Errorf("%s failed, and rung %d needs every result of the one before; for the reasons: %s", counted(previous.Failed, "job"), k+1, p.command("status"))
+func (p *Plan) explainWait(k int, o RunOptions) error {
+	previous, dir, err := halving.Stage(p.catalog, p.plan, p.dir, k-1)
+	if err != nil {
+		return err
+	}
+	failed, _, err := runner.Pending(results.Open(dir, o.Version), plan.Shard(o.Shard).Of(previous.Jobs()), false)
+	if err != nil {
+		return err
+	}
+	if len(failed) > 0 {
+		return fmt.Errorf("%s failed, and rung %d needs every result of the one before; for the reasons: %s", counted(len(failed), "job"), k+1, p.command("status"))
 	}
 	fmt.Fprintf(o.Out, "Rung %d waits for the other shards. When they have ended, run the same command.\n", k+1)
 	return nil

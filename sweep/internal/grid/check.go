@@ -40,12 +40,15 @@ func (x *expansion) checkIdle() {
 	for _, e := range entries {
 		used[e.key] = used[e.key] || e.used
 	}
+	told := map[string]bool{} // a generated grid may have one slip in thousands of variants
 	for _, e := range entries {
-		switch {
-		case e.used:
-		case !x.words.knows(e.key) && !x.words.freeForm(e.key):
+		unknown := !x.words.knows(e.key) && !x.words.freeForm(e.key)
+		if e.used || told[e.key] || !unknown && (!e.reached || x.words.mayBeIdleThrough(e.key, x.faulty)) {
+			continue
+		}
+		switch told[e.key] = true; {
+		case unknown:
 			x.faults.add(e.at, e.key, "%s", x.words.whyUnknown(e.key))
-		case !e.reached || x.words.mayBeIdleThrough(e.key, x.faulty):
 		case used[e.key] || x.overridden(e.at):
 			x.warnings.add(e.at, e.key, "has no effect here; %s", x.words.whenActive(e.key))
 		default:

@@ -17,6 +17,8 @@ const (
 	maxFileBytes     = 1 << 20
 	maxExpandedBytes = 8 << 20
 	maxDepth         = 32
+	maxKeys          = 1000
+	maxVariants      = 20_000
 	maxJobs          = 1_000_000
 	maxJobBytes      = 64 << 30
 )

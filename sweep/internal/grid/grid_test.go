@@ -103,14 +103,24 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	}
 }
 
-func TestUnreadableFiles(t *testing.T) {
+func TestUnreadableAndOversizedFiles(t *testing.T) {
 	dir := t.TempDir()
-	for name, content := range map[string]string{"big.yaml": strings.Repeat("#", maxFileBytes+1), "latin.yaml": "name: \xe9t\xe9\n"} {
+	manyKeys := "params:\n"
+	for i := range maxKeys + 1 {
+		manyKeys += fmt.Sprintf("  args.a%d: 1\n", i)
+	}
+	for name, content := range map[string]string{
+		"big": strings.Repeat("#", maxFileBytes+1), "latin": "name: \xe9t\xe9\n",
+		"keys": manyKeys, "variants": "variants:\n" + strings.Repeat("- {}\n", maxVariants+1),
+	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
-	for name, want := range map[string]string{"big.yaml": "at most 1 MiB", "latin.yaml": "save it as UTF-8", "absent.yaml": "no such file", ".": "give a grid file"} {
+	for name, want := range map[string]string{
+		"big": "at most 1 MiB", "latin": "save it as UTF-8", "keys": "over 1000 keys", "variants": "over 20000 items",
+		"absent": "no such file", ".": "give a grid file",
+	} {
 		if _, _, err := Load(filepath.Join(dir, name), catalog, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}

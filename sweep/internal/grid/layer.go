@@ -54,7 +54,12 @@ func (r *reader) readLayer(section string, n *node) layer {
 	}
 	l := layer{at: n.at}
 	first := map[string]position{}
-	for _, f := range flatten("", n) {
+	fields := flatten("", n)
+	if len(fields) > maxKeys {
+		r.faults.add(n.at, section, "has over %d keys, the limit; give your program a file of the constant ones", maxKeys)
+		return l
+	}
+	for _, f := range fields {
 		if at, twice := first[f.key]; twice {
 			r.faults.add(f.at, f.key, "is already set at %v; keep one of the two", at)
 			continue

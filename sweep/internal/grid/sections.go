@@ -44,7 +44,12 @@ func (r *reader) readGrid(root *node, path string, overrides []string) *grid {
 	}
 	g := &grid{params: r.readLayer("params", params), overrides: r.readLayer("--set", set)}
 	g.Name, g.Seeds = r.readName(root.find("name"), path), r.readSeeds(root.find("seeds"))
-	for _, variant := range r.items("variants", root.find("variants"), "- {agent: ppo}") {
+	variants := r.items("variants", root.find("variants"), "- {agent: ppo}")
+	if len(variants) > maxVariants {
+		r.faults.add(variants[maxVariants].at, "variants", "has over %d items, the limit; use lists, ranges or search, or split the grid", maxVariants)
+		return nil
+	}
+	for _, variant := range variants {
 		g.variants = append(g.variants, r.readLayer("variants", variant))
 	}
 	if len(g.variants) == 0 {

@@ -38,7 +38,7 @@ func declareLength(p *param.Set, s *rl.Session, given map[string]Value, envLimit
 		p.Fault(TotalSteps, "must be at least 1; to count in episodes, remove it")
 	}
 	p.When(limited || !ownTrainer, "", func() {
-		s.MaxSteps = p.Int("max_steps", envLimit, param.AtLeast(1), "replaces the environment's own limit on an episode")
+		s.MaxSteps = p.Int("max_steps", envLimit, param.AtLeast(1), "the limit on an episode, if not the environment's own")
 	})
 	p.When(!ownTrainer, builtinAgent, func() {
 		s.MaxTrainSeconds = p.Float("max_train_seconds", 0, param.AtLeast(0),
