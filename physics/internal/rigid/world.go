@@ -22,8 +22,8 @@ const (
 	reachMargin float32 = 0.1
 )
 
-// World is the ground and the craft. Its methods allocate nothing once it has
-// been through an episode.
+// World is the ground and the craft. It allocates only when it has more
+// contacts than ever before.
 type World struct {
 	Hull Body
 	Legs [2]Body
@@ -41,7 +41,8 @@ type World struct {
 
 // Clear empties the world. Ground, bodies and hinges are then set afresh.
 func (w *World) Clear(gravity float32) {
-	*w = World{gravity: Vec{0, gravity}, ground: w.ground[:0], contacts: w.contacts[:0], supports: w.supports[:0], mark: w.mark}
+	w.Asleep, w.gravity = false, Vec{0, gravity}
+	w.ground, w.contacts = w.ground[:0], w.contacts[:0]
 }
 
 func (w *World) bodies() [3]*Body { return [3]*Body{&w.Hull, &w.Legs[0], &w.Legs[1]} }
