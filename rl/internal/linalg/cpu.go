@@ -5,6 +5,7 @@ type instructionSet int
 const (
 	plainGo instructionSet = iota
 	avx2                   // with FMA
+	avx512                 // for products; all else stays with AVX2
 )
 
 // inUse changes only in tests.

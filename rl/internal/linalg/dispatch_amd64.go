@@ -8,11 +8,14 @@ import (
 
 // supported lists the instruction sets that this processor has, the best last.
 func supported() []instructionSet {
-	sets := []instructionSet{plainGo}
-	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
-		sets = append(sets, avx2)
+	switch {
+	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
+		return []instructionSet{plainGo}
+	case !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ:
+		return []instructionSet{plainGo, avx2}
+	default:
+		return []instructionSet{plainGo, avx2, avx512}
 	}
-	return sets
 }
 
 func address[T Float](x []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(x)) }
@@ -22,8 +25,11 @@ func (s *strip[T]) run() {
 		s.runTwin()
 		return
 	}
-	size := sizeOf[T]()
-	stripAVX2(size, s.rows, s.cols*size, s.depth,
+	size, routine := sizeOf[T](), stripAVX2
+	if inUse == avx512 {
+		routine = stripAVX512
+	}
+	routine(size, s.rows, s.cols*size, s.depth,
 		s.aRow*size, s.aStep*size, s.bStep*size, s.bPanel*size, s.cRow*size, s.startRow*size,
 		address(s.a), address(s.b), address(s.c), address(s.start))
 }

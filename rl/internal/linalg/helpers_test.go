@@ -18,6 +18,7 @@ func edge(r *rand.Rand) int { return edges[r.IntN(len(edges))] }
 func onEveryPath[T Float](t *testing.T, compute func(r *rand.Rand) []T) {
 	t.Helper()
 	defer func(set instructionSet) { inUse = set }(inUse)
+	t.Log("instruction sets:", supported())
 	var want []T
 	for _, inUse = range supported() {
 		got := compute(newRand())

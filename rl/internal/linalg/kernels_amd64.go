@@ -8,6 +8,9 @@ import "unsafe"
 func stripAVX2(size int, rows, width, depth, aRow, aStep, bStep, bPanel, cRow, startRow int, a, b, c, start unsafe.Pointer)
 
 //go:noescape
+func stripAVX512(size int, rows, width, depth, aRow, aStep, bStep, bPanel, cRow, startRow int, a, b, c, start unsafe.Pointer)
+
+//go:noescape
 func packPanelAVX2(size int, rows, width, dstStep, srcStep int, dst, src unsafe.Pointer, alpha float64)
 
 //go:noescape

@@ -3,7 +3,7 @@
 //
 // Each assembly routine has a plain Go twin that specifies it down to the order
 // of its sums, so every processor gives the same bits. GODEBUG=cpu.avx2=off
-// forces the twins.
+// forces the twins, and GODEBUG=cpu.avx512f=off leaves AVX-512 unused.
 //
 // Shapes that do not fit are a caller's mistake, and panic. Outputs may not
 // overlap inputs unless a function says that it works in place.

@@ -8,6 +8,7 @@ import (
 const (
 	stripRows  = 6         // with a panel's two vectors, 12 of AVX2's 16 registers
 	panelBytes = 64        // one cache line
+	widestTile = 4         // panels that AVX-512 takes at once
 	blockDepth = 256       // terms added between loading and storing C
 	blockBytes = 256 << 10 // half of a small second-level cache
 	nearBytes  = 24 << 10  // most of a first-level cache

@@ -77,7 +77,7 @@ func testExtremes[T Float](t *testing.T) {
 		for kernel := range squaredDistance {
 			out := make([]T, p.Len())
 			p.Kernel(out, kernel, []float64{0})
-			if out[0] != 1 || !(out[1] > 0 && out[1] < 2e-16) || out[2] != out[1] || !math.IsNaN(float64(out[3])) {
+			if out[0] != 1 || out[1] <= 0 || out[1] > 2e-16 || out[2] != out[1] || !math.IsNaN(float64(out[3])) {
 				t.Errorf("set %d: kernel %d gives %v at no distance, far, farther and NaN", inUse, kernel, out)
 			}
 			results = append(results, out...)

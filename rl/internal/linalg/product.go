@@ -66,7 +66,7 @@ func (p *product[T]) run() {
 		return
 	}
 	depthStep := evenStep(depth, blockDepth, 1)
-	colStep := evenStep(cols, blockBytes/sizeOf[T]()/depthStep, panelWidth[T]())
+	colStep := evenStep(cols, blockBytes/sizeOf[T]()/depthStep, widestTile*panelWidth[T]())
 	p.choosePacking(depthStep)
 	if p.packA || p.packB {
 		p.scratch = scratches.Get().(*scratch)

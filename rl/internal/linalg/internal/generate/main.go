@@ -17,7 +17,8 @@ func main() {
 
 func files() map[string]string {
 	var w writer
-	w.strip()
+	w.strip(avx2)
+	w.strip(avx512)
 	w.packPanel()
 	w.transpose()
 	w.passDots()

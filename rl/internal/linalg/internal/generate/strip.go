@@ -2,66 +2,96 @@ package main
 
 import "fmt"
 
-const stripRows = 6
+const (
+	stripRows  = 6
+	panelBytes = 64
+)
+
+// registers describes an instruction set's vector registers.
+type registers struct {
+	name, letter string
+	bytes        int
+	across       int // vectors in a row of a full tile
+}
+
+var (
+	avx2   = registers{name: "AVX2", letter: "Y", bytes: 32, across: 2}
+	avx512 = registers{name: "AVX512", letter: "Z", bytes: 64, across: 4}
+)
 
 // strip writes the inner loop of products. Widths and steps are in bytes.
 //
 //	SI, DI  rows 0 and 3 of A     R8, R9    aRow, aStep
 //	BX, AX  panels 0 and 2 of B   R10, R11  bStep, bPanel
 //	R12     the tile's first B    R13, R14  width left, and done
-func (w *writer) strip() {
+func (w *writer) strip(set registers) {
 	const params = "rows, width, depth, aRow, aStep, bStep, bPanel, cRow, startRow int, a, b, c, start unsafe.Pointer"
-	w.generic("stripAVX2", params, func() {
+	w.generic("strip"+set.name, params, func() {
 		w.load("aRow", "R8", "aStep", "R9", "bStep", "R10", "bPanel", "R11", "b", "R12", "width", "R13", "rows", "CX")
 		w.line("XORQ R14, R14")
 		for rows := stripRows; rows > 0; rows-- {
 			w.line("CMPQ CX, $%d", rows)
 			w.line("JNE @not%d", rows)
-			w.within(fmt.Sprint("rows", rows), func() { w.tiles(rows) })
+			w.within(fmt.Sprint("rows", rows), func() { w.tiles(set, rows) })
 			w.line("@not%d:", rows)
 		}
 	})
 }
 
-// tile is a block of C that is held in registers, from Y0 up.
+// tile is a block of C that is held in the first registers. Those after a full
+// tile's hold a row of B, and then an element of A.
 type tile struct {
+	registers
 	rows, vectors int
-	masked        bool // the last vector is cut short by the mask in Y15
+	masked        bool // the last vector is cut short by the mask in Y15 or K1
 }
 
-func (t tile) sum(row, vector int) string { return fmt.Sprint("Y", row*t.vectors+vector) }
+func (t tile) register(n int) string      { return fmt.Sprint(t.letter, n) }
+func (t tile) sum(row, vector int) string { return t.register(row*t.vectors + vector) }
+func (t tile) width() int                 { return t.vectors * t.bytes }
 
 // tiles covers the strip with whole tiles and then a masked one, and returns.
-func (w *writer) tiles(rows int) {
-	if rows == 1 {
-		w.wholeTiles(tile{rows: 1, vectors: 8}) // one row needs more sums under way
+func (w *writer) tiles(set registers, rows int) {
+	if rows == 1 && set == avx2 {
+		w.wholeTiles(tile{set, 1, 8, false}) // one row needs more sums under way
 	}
-	w.wholeTiles(tile{rows: rows, vectors: 2})
-	w.line("TESTQ R13, R13")
-	w.line("JEQ @done")
-	w.maskAt("R13")
-	for vectors := 2; vectors > 0; vectors-- {
-		w.line("CMPQ R13, $%d", 32*(vectors-1))
+	w.wholeTiles(tile{set, rows, set.across, false})
+	for vectors := set.across; vectors > 0; vectors-- {
+		unmasked := set.bytes * (vectors - 1)
+		w.line("CMPQ R13, $%d", unmasked)
 		w.line("JLE @under%d", vectors)
-		w.line("VMOVUPS %d(AX), Y15", 32*(vectors-1))
-		w.within(fmt.Sprint("masked", vectors), func() { w.tile(tile{rows, vectors, true}) })
+		w.line("LEAQ -%d(R13), CX", unmasked)
+		w.setMask(set)
+		w.within(fmt.Sprint("masked", vectors), func() { w.tile(tile{set, rows, vectors, true}) })
 		w.ret()
 		w.line("@under%d:", vectors)
 	}
-	w.line("@done:")
 	w.ret()
 }
 
+// setMask covers a vector's first CX bytes.
+func (w *writer) setMask(set registers) {
+	if set == avx2 {
+		w.maskAt("CX")
+		w.line("VMOVUPS (AX), Y15")
+		return
+	}
+	w.line("SHRQ $%s, CX", w.pick("2", "3"))
+	w.line("MOVQ $1, AX")
+	w.line("SHLQ CX, AX")
+	w.line("DECQ AX")
+	w.line("KMOVW AX, K1")
+}
+
 func (w *writer) wholeTiles(t tile) {
-	bytes := 32 * t.vectors
 	w.within(fmt.Sprint("whole", t.vectors), func() {
 		w.line("@next:")
-		w.line("CMPQ R13, $%d", bytes)
+		w.line("CMPQ R13, $%d", t.width())
 		w.line("JLT @done")
 		w.tile(t)
-		w.line("LEAQ (R12)(R11*%d), R12", bytes/64)
-		w.line("SUBQ $%d, R13", bytes)
-		w.line("ADDQ $%d, R14", bytes)
+		w.line("LEAQ (R12)(R11*%d), R12", t.width()/panelBytes)
+		w.line("SUBQ $%d, R13", t.width())
+		w.line("ADDQ $%d, R14", t.width())
 		w.line("JMP @next")
 		w.line("@done:")
 	})
@@ -77,7 +107,7 @@ func (w *writer) tile(t tile) {
 		w.line("ADDQ R8, DI")
 		pointers = append(pointers, [2]string{"R9", "DI"})
 	}
-	if t.vectors > 4 {
+	if t.width() > 2*panelBytes {
 		w.line("LEAQ (BX)(R11*2), AX")
 		pointers = append(pointers, [2]string{"R10", "AX"})
 	}
@@ -90,31 +120,32 @@ func (w *writer) tile(t tile) {
 	w.line("DECQ CX")
 	w.line("JNE @term")
 	w.load("c", "DX", "cRow", "CX")
-	w.eachRow(t, func(sum, address string, masked bool) { w.move(sum, address, masked) })
+	w.eachRow(t, func(v int, sum, address string) { w.moveVector(t, v, sum, address, "") })
 }
 
 func (w *writer) startTile(t tile) {
 	w.load("start", "DX", "startRow", "CX")
 	w.line("TESTQ DX, DX")
 	w.line("JEQ @zero")
-	w.eachRow(t, func(sum, address string, masked bool) { w.move(address, sum, masked) })
+	w.eachRow(t, func(v int, sum, address string) { w.moveVector(t, v, address, sum, ".Z") })
 	w.line("JMP @started")
 	w.line("@zero:")
 	for i := range t.rows * t.vectors {
-		w.line("VXORPS Y%[1]d, Y%[1]d, Y%[1]d", i)
+		w.line("VXORPS %[1]s, %[1]s, %[1]s", t.register(i))
 	}
 	w.line("@started:")
 }
 
-// eachRow visits the tile's place in the matrix at DX, whose rows are CX apart.
-func (w *writer) eachRow(t tile, visit func(sum, address string, masked bool)) {
+// eachRow visits the tile's place in the matrix at DX, whose rows are CX apart,
+// and fetches the next tile's.
+func (w *writer) eachRow(t tile, visit func(vector int, sum, address string)) {
 	w.line("ADDQ R14, DX")
 	for row := range t.rows {
 		for v := range t.vectors {
-			visit(t.sum(row, v), fmt.Sprintf("%d(DX)", 32*v), t.masked && v == t.vectors-1)
+			visit(v, t.sum(row, v), fmt.Sprintf("%d(DX)", t.bytes*v))
 		}
 		if !t.masked {
-			w.line("PREFETCHT0 %d(DX)", 64*t.vectors-1)
+			w.line("PREFETCHT0 %d(DX)", t.width()+panelBytes-1)
 		}
 		if row < t.rows-1 {
 			w.line("ADDQ CX, DX")
@@ -125,28 +156,30 @@ func (w *writer) eachRow(t tile, visit func(sum, address string, masked bool)) {
 func (w *writer) addTerm(t tile) {
 	rowsOfA := [stripRows]string{"(SI)", "(SI)(R8*1)", "(SI)(R8*2)", "(DI)", "(DI)(R8*1)", "(DI)(R8*2)"}
 	panels := [...]string{"(BX)", "(BX)(R11*1)", "(AX)", "(AX)(R11*1)"}
-	b := make([]string, t.vectors)
+	a, b := t.register((stripRows+1)*t.across), make([]string, t.vectors)
 	for v := range b {
-		b[v] = fmt.Sprint(32*(v%2), panels[v/2])
-		if t.vectors <= 2 {
-			register := fmt.Sprint("Y", 12+v)
-			w.move(b[v], register, t.masked && v == t.vectors-1)
+		b[v] = fmt.Sprint(v*t.bytes%panelBytes, panels[v*t.bytes/panelBytes])
+		if t.vectors <= t.across {
+			register := t.register(stripRows*t.across + v)
+			w.moveVector(t, v, b[v], register, ".Z")
 			b[v] = register
 		}
 	}
 	for row := range t.rows {
-		w.line("VBROADCASTS? %s, Y14", rowsOfA[row])
+		w.line("VBROADCASTS? %s, %s", rowsOfA[row], a)
 		for v := range b {
-			w.line("VFMADD231P? %s, Y14, %s", b[v], t.sum(row, v))
+			w.line("VFMADD231P? %s, %s, %s", b[v], a, t.sum(row, v))
 		}
 	}
 }
 
-// move loads or stores a vector, if need be under the mask in Y15.
-func (w *writer) move(from, to string, masked bool) {
-	if masked {
-		w.line("VMASKMOVP? %s, Y15, %s", from, to)
+// moveVector loads or stores vector v of a tile's row. For a load, zeroing is
+// the suffix that has AVX-512 clear what its mask leaves out.
+func (w *writer) moveVector(t tile, v int, from, to, zeroing string) {
+	masked := t.masked && v == t.vectors-1
+	if masked && t.registers == avx512 {
+		w.line("VMOVUP?%s %s, K1, %s", zeroing, from, to)
 	} else {
-		w.line("VMOVUP? %s, %s", from, to)
+		w.move(from, to, masked)
 	}
 }

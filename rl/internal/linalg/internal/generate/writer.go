@@ -117,6 +117,15 @@ func (w *writer) maskAt(bytes string) {
 	w.line("SUBQ %s, AX", bytes)
 }
 
+// move loads or stores a vector, if need be under the mask in Y15.
+func (w *writer) move(from, to string, masked bool) {
+	if masked {
+		w.line("VMASKMOVP? %s, Y15, %s", from, to)
+	} else {
+		w.line("VMOVUP? %s, %s", from, to)
+	}
+}
+
 func (w *writer) assembly() string {
 	var text strings.Builder
 	text.WriteString(header + "#include \"textflag.h\"\n\n")
