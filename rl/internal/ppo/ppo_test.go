@@ -20,7 +20,7 @@ func TestLearnsToBalance(t *testing.T) {
 
 func TestEveryKeyChangesTheOutcome(t *testing.T) {
 	nntest.CheckEveryKeyMatters(t, Definition, pendulum, "hidden=8 rollout_steps=100 epochs=3 value_epochs=3 lr=0.01 value_lr=0.01",
-		"hidden=9 activation=relu output_activation=tanh init=uniform init=normc lr=0.02 value_lr=0.02 adam_epsilon=0.01 "+
+		"hidden=9 activation=relu output_activation=tanh init=uniform init=orthogonal lr=0.02 value_lr=0.02 adam_epsilon=0.01 "+
 			"weight_decay=0.1 max_grad_norm=0 log_std=0 envs=2 rollout_steps=90 gamma=0.9 returns=monte_carlo "+
 			"gae_lambda=0.5 normalize_advantages=false batch_size=0 epochs=2 value_epochs=2 clip=0.01 target_kl=1e-5 "+
 			"entropy_weight=0.1 value_weight=0.1")
@@ -37,6 +37,6 @@ func TestAWildRateIsDivergence(t *testing.T) {
 }
 
 func BenchmarkRLZoo(b *testing.B) {
-	const settings = "envs=16 rollout_steps=1024 epochs=4 gamma=0.999 gae_lambda=0.98 lr=3e-4"
+	const settings = "init=orthogonal envs=16 rollout_steps=1024 epochs=4 gamma=0.999 gae_lambda=0.98 lr=3e-4"
 	nntest.Report(b, nntest.Session(b, Definition, "LunarLander-v3", settings), 4*16*1024)
 }

@@ -32,7 +32,7 @@ type settings struct {
 func (s *settings) Declare(p *param.Set, env physics.Spec) {
 	unit, count, weight := param.Between(0, 1), param.AtLeast(1), param.AtLeast(0)
 
-	s.network = nn.Declare(p, nn.Defaults{Hidden: "64x64", Activation: "tanh", Init: "orthogonal", Rate: 1e-3, Epsilon: 1e-5, MaxGradNorm: 0.5})
+	s.network = nn.Declare(p, nn.Defaults{Hidden: "64x64", Activation: "tanh", Init: "normc", Rate: 1e-3, Epsilon: 1e-5, MaxGradNorm: 0.5})
 	s.valueNetwork = s.network
 	s.valueNetwork.OutputActivation = "none"
 	s.valueNetwork.Rate = p.Float("value_lr", s.network.Rate, param.Above(0), "the value network's learning rate; lr unless set")
@@ -41,11 +41,11 @@ func (s *settings) Declare(p *param.Set, env physics.Spec) {
 	})
 
 	s.envs = p.Int("envs", 1, param.Between(1, 1024), "environments played side by side")
-	s.rolloutSteps = p.Int("rollout_steps", 512, count, "steps in each environment between updates")
-	s.gamma = p.Float("gamma", 0.99, unit, "discount per step")
+	s.rolloutSteps = p.Int("rollout_steps", 1024, count, "steps in each environment between updates")
+	s.gamma = p.Float("gamma", 0.999, unit, "discount per step")
 	s.monteCarlo = p.Choice("returns", "gae", []string{"gae", "monte_carlo"}, "λ-returns, or standardised sums of rewards alone") == "monte_carlo"
 	p.When(!s.monteCarlo, "returns: gae", func() {
-		s.lambda = p.Float("gae_lambda", 0.95, unit, "0 trusts the value network, 1 the rewards")
+		s.lambda = p.Float("gae_lambda", 0.97, unit, "0 trusts the value network, 1 the rewards")
 	})
 	s.normalizeAdvantages = p.Bool("normalize_advantages", true, "standardise the advantages of each minibatch")
 
