@@ -17,13 +17,21 @@ type rowGroup[T Float] struct {
 // pairTable has a number for each of a pair of vectors and each row of a group.
 type pairTable [passVectors][passRows]float64
 
-func (g *rowGroup[T]) load(x Matrix[T], list selection, first int) (count int) {
-	last := list.count() - 1
-	for r := range passRows {
-		g.rows[r] = x.Row(list.at(min(first+r, last)))
-		g.ahead[r] = x.Row(list.at(min(first+r+passRows, last)))
+// load moves on to the group that starts at that place in the list, and returns
+// how many rows it really has.
+func (g *rowGroup[T]) load(x *Matrix[T], list selection, first int) (count int) {
+	if first == 0 {
+		g.lookAhead(x, list, 0)
 	}
+	g.rows = g.ahead
+	g.lookAhead(x, list, first+passRows)
 	return min(passRows, list.count()-first)
+}
+
+func (g *rowGroup[T]) lookAhead(x *Matrix[T], list selection, first int) {
+	for r := range g.ahead {
+		g.ahead[r] = x.Data[list.at(min(first+r, list.count()-1))*x.Stride:][:x.Cols]
+	}
 }
 
 // Apply multiplies X by each row of W: out[v][i] = X[rows[i]]·W[v]. A nil list
@@ -34,7 +42,7 @@ func Apply[T Float](out Matrix[float64], x Matrix[T], rows []int, w Matrix[float
 	var group rowGroup[T]
 	var dots pairTable
 	for i := 0; i < out.Cols; i += passRows {
-		count := group.load(x, list, i)
+		count := group.load(&x, list, i)
 		for v := 0; v < w.Rows; v += passVectors {
 			vectors := min(passVectors, w.Rows-v)
 			group.dots(&dots, w.Data[v*w.Stride:], w.Stride, vectors)
@@ -73,7 +81,7 @@ func ApplyTransposed[T Float](out Matrix[float64], x Matrix[T], rows []int, y Ma
 	}
 	var group rowGroup[T]
 	for i := 0; i < y.Cols; i += passRows {
-		count := group.load(x, list, i)
+		count := group.load(&x, list, i)
 		for v := 0; v < y.Rows; v += passVectors {
 			vectors := min(passVectors, y.Rows-v)
 			var weights pairTable

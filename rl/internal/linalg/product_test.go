@@ -3,6 +3,7 @@ package linalg
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -11,9 +12,7 @@ func TestMulIsTheSumInOrder(t *testing.T) { inBothPrecisions(t, testMul[float32]
 func testMul[T Float](t *testing.T) {
 	onEveryPath(t, func(r *rand.Rand) (results []T) {
 		shapes := [][3]int{{13, 300, 257}, {257, 19, 130}, {1, 531, 70}, {14, 1030, 64}, {20, 40, 513}}
-		for range 4 {
-			shapes = append(shapes, shapes[:5]...)
-		}
+		shapes = slices.Repeat(shapes, 4) // each time with other transposes and factors
 		for range 300 {
 			shapes = append(shapes, [3]int{edge(r), edge(r), edge(r)})
 		}
