@@ -143,3 +143,17 @@ func blend(x []float64, share float64, y []float64) {
 	linalg.Scale(x, 1-share, x)
 	linalg.Axpy(x, share, y)
 }
+
+// levelled returns q, shifted so that its mean over the steps is that of their
+// returns. The maximum over actions that the episode never tried lifts q by an
+// amount of its own, which would swamp any comparison with another episode.
+func (b *bellman) levelled() *kernel.Model {
+	lift := 0.0
+	for i, sum := range b.returns() {
+		taken, _ := b.entries(b.table, i)
+		lift += (taken - sum) / float64(len(b.steps))
+	}
+	weights := slices.Clone(b.q.Weights.Data)
+	weights[0] -= lift // the constant term's
+	return kernel.NewModel(b.q.Basis, linalg.RowVector(weights))
+}

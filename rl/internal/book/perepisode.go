@@ -117,7 +117,7 @@ func (a *perEpisodeAgent) Train(ctx context.Context) (rl.Stats, error) {
 	a.episodes = append(a.episodes, storedEpisode{bellman: newest})
 	models, residual := make([]*kernel.Model, len(a.episodes)), 0.0
 	for i, e := range a.episodes {
-		models[i] = e.q
+		models[i] = e.levelled()
 		residual += e.residual
 	}
 	a.q.set(models)
