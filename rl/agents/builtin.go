@@ -3,6 +3,7 @@ package agents
 
 import (
 	"rlsweep/rl"
+	"rlsweep/rl/internal/controller"
 	"rlsweep/rl/internal/dqn"
 	"rlsweep/rl/internal/ppo"
 )
@@ -14,6 +15,7 @@ func Builtin() []rl.Definition {
 		kernelHJB,
 		kernelAC,
 		kernelPG,
+		controller.Definition,
 		ppo.Definition,
 		dqn.Definition,
 		randomDefinition,
