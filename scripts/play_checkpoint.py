@@ -1,0 +1,158 @@
+#!/usr/bin/env python3
+"""Play a checkpoint of any built-in agent greedily in real Gymnasium.
+
+    python play_checkpoint.py runs/lander/checkpoints/JOB/params.npz --episodes 10
+
+Prints each episode's seed and return as CSV, and their mean on stderr. Needs
+NumPy and Gymnasium (with Box2D for the lander, MuJoCo for the pendulum).
+"""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from itertools import combinations_with_replacement
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float64]
+Arrays = dict[str, Vector]
+Params = dict[str, Any]
+# Maps an observation to a score for each discrete action, or to a continuous action.
+Policy = Callable[[Vector], Vector]
+
+KERNELS: list[Policy] = [
+    lambda d: np.exp(-d),
+    lambda d: (1 + np.sqrt(3) * d) * np.exp(-np.sqrt(3) * d),
+    lambda d: np.exp(-d * d / 2),
+]
+ACTIVATIONS: dict[str, Policy] = {"tanh": np.tanh, "relu": lambda x: np.maximum(x, 0), "none": lambda x: x}
+
+
+def kernel_model(arrays: Arrays, name: str) -> Policy:
+    centre, scale, weights = (arrays[f"{name}.{part}"] for part in ("centre", "scale", "weights"))
+    landmarks = (arrays[f"{name}.landmarks"] - centre) / scale
+    kernel, order = KERNELS[int(arrays[f"{name}.kernel"][0])], int(arrays[f"{name}.order"][0])
+
+    def predict(x: Vector) -> Vector:
+        z = (x - centre) / scale
+        terms = [np.prod(c) for degree in range(order + 1) for c in combinations_with_replacement(z, degree)]
+        features = np.concatenate([terms, kernel(np.linalg.norm(landmarks - z, axis=1))])
+        return np.asarray(features @ weights)
+
+    return predict
+
+
+def kernel_per_episode(arrays: Arrays, actions: int) -> Policy:
+    names = [f"critic{i}" for i in range(sum(key.endswith(".weights") for key in arrays))]
+    models = [kernel_model(arrays, name) for name in names]
+    landmarks = [arrays[f"{name}.landmarks"] for name in names]
+    owners = [model for model, own in zip(models, landmarks) for _ in own]
+    points = np.vstack(landmarks)
+
+    def value(pair: Vector) -> float:
+        nearest = np.linalg.norm((points - pair) / arrays["nearest.scale"], axis=1).argmin()
+        return float(owners[nearest](pair)[0])
+
+    return lambda state: np.array([value(np.concatenate([state, one_hot])) for one_hot in np.eye(actions)])
+
+
+def network(arrays: Arrays, name: str, params: Params) -> Policy:
+    layers = sum(key.startswith(f"{name}.") and key.endswith(".bias") for key in arrays)
+
+    def forward(x: Vector) -> Vector:
+        for i in range(layers):
+            activation = params["output_activation" if i == layers - 1 else "activation"]
+            x = ACTIVATIONS[activation](x @ arrays[f"{name}.{i}.weight"] + arrays[f"{name}.{i}.bias"])
+        return x
+
+    return forward
+
+
+def lander_law(w: Vector, discrete: bool) -> Policy:
+    def act(o: Vector) -> Vector:
+        turn = (np.clip(o[0] * w[0] + o[2] * w[1], -w[2], w[2]) - o[4]) * w[4] - o[5] * w[5]
+        lift = (w[3] * abs(o[0]) - o[1]) * w[6] - o[3] * w[7]
+        if o[6] or o[7]:
+            turn, lift = w[8], -o[3] * w[9]
+        beyond = abs(turn) - w[11]
+        if discrete:
+            action = 2 if lift > max(abs(turn), w[10]) else 0 if beyond <= 0 else 1 if turn > 0 else 3
+            return np.asarray(np.eye(4)[action])
+        return np.array([20 * (lift - w[10]), -np.sign(turn) * (0.5 + 20 * beyond) * (beyond > 0)])
+
+    return act
+
+
+def linear_law(w: Vector, space: Any) -> Policy:
+    if isinstance(space, gym.spaces.Discrete):
+        return lambda o: np.concatenate([[0], w @ o])
+    bounded = np.isfinite(space.high - space.low)
+    low, high = np.where(bounded, space.low, -1), np.where(bounded, space.high, 1)
+    return lambda o: (low + high) / 2 + (w @ o) * (high - low) / 2
+
+
+def load_policy(arrays: Arrays, params: Params, space: Any) -> Policy:
+    if "actor.weights" in arrays:
+        return kernel_model(arrays, "actor")
+    if "nearest.scale" in arrays:
+        return kernel_per_episode(arrays, space.n)
+    if "lander_weights" in arrays:
+        return lander_law(arrays["lander_weights"], isinstance(space, gym.spaces.Discrete))
+    if "linear_weights" in arrays:
+        return linear_law(arrays["linear_weights"], space)
+    for name in ("policy", "q"):
+        if f"{name}.0.weight" in arrays:
+            return network(arrays, name, params)
+    sys.exit(f"this checkpoint of agent {params['agent']} holds no policy that the script knows")
+
+
+def make_env(params: Params) -> Any:
+    options = {key.removeprefix("env."): value for key, value in params.items() if key.startswith("env.")}
+    for ours in ("timeout", "version"):  # these steer the bridge, not the environment
+        options.pop(ours, None)
+    return gym.make(params["env"].removeprefix("gym:"), max_episode_steps=params.get("max_steps") or None, **options)
+
+
+def play(env: Any, policy: Policy, seed: int) -> float:
+    space, total, over = env.action_space, 0.0, False
+    observation, _ = env.reset(seed=seed)
+    while not over:
+        output = policy(np.asarray(observation, np.float64))
+        if isinstance(space, gym.spaces.Discrete):
+            action = space.start + output.argmax()
+        else:
+            action = np.clip(output, space.low, space.high).astype(space.dtype)
+        observation, reward, terminated, truncated, _ = env.step(action)
+        total, over = total + float(reward), terminated or truncated
+    return total
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Play a checkpoint greedily in real Gymnasium.")
+    parser.add_argument("checkpoint", help="a job's params.npz")
+    parser.add_argument("--episodes", type=int, default=10, help="play seeds 0 to this, less one")
+    parser.add_argument("--seeds", type=int, nargs="+", help="play these seeds instead, such as an evaluation's env_seed")
+    args = parser.parse_args()
+    seeds = args.seeds or range(args.episodes)
+    if not seeds:
+        parser.error("--episodes must be at least 1")
+
+    with np.load(args.checkpoint) as stored:
+        arrays = dict(stored)
+    params = json.loads(str(arrays["params"]))
+    env = make_env(params)
+    policy = load_policy(arrays, params, env.action_space)
+    returns = []
+    print("env_seed,episode_return")
+    for seed in seeds:
+        returns.append(play(env, policy, seed))
+        print(f"{seed},{returns[-1]}")
+    print(f"mean return {np.mean(returns):.1f} over {len(returns)} episodes", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
