@@ -16,7 +16,8 @@ def main() -> None:
     rng = np.random.default_rng(job["seed"])
     observation, _ = env.reset(seed=job["seed"])
     assert isinstance(env.action_space, gym.spaces.Discrete)
-    best, best_return = np.zeros((env.action_space.n, len(observation))), -np.inf
+    actions = int(env.action_space.n)
+    best, best_return = np.zeros((actions, len(observation))), -np.inf
 
     for _ in range(job["episodes"]):
         weights = best + job["args"]["noise"] * rng.standard_normal(best.shape)

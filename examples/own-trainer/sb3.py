@@ -12,7 +12,7 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import BaseCallback
 
 
-class ReportEpisodes(BaseCallback):
+class ReportEpisodes(BaseCallback):  # type: ignore[misc, unused-ignore]
     """Writes a line for each episode that ends."""
 
     def __init__(self, out: TextIO) -> None:
