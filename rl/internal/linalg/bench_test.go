@@ -26,7 +26,8 @@ func BenchmarkMul(b *testing.B) {
 		benchmarkMul[float64](b, Transposed, Plain, n, n, 2000)
 	}
 	benchmarkMul[float32](b, Plain, Plain, 1001, 1001, 1001)
-	for _, layer := range [][2]int{{64, 64}, {128, 256}, {4000, 64}} {
+	// A minibatch of PPO and of DQN, and the piece in which networks take a full batch.
+	for _, layer := range [][2]int{{64, 64}, {128, 256}, {256, 64}} {
 		batch, width := layer[0], layer[1]
 		benchmarkMul[float32](b, Plain, Plain, batch, width, width)
 		benchmarkMul[float32](b, Plain, Transposed, batch, width, width)

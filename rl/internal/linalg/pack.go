@@ -10,6 +10,7 @@ const (
 	panelBytes = 64        // one cache line
 	widestTile = 4         // panels that AVX-512 takes at once
 	blockDepth = 256       // terms added between loading and storing C
+	leastDepth = 64        // any fewer, and loading and storing C shows
 	blockBytes = 256 << 10 // half of a small second-level cache
 	nearBytes  = 24 << 10  // most of a first-level cache
 )

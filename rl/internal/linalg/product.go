@@ -65,7 +65,7 @@ func (p *product[T]) run() {
 		p.keepStart()
 		return
 	}
-	depthStep := evenStep(depth, blockDepth, 1)
+	depthStep := evenStep(depth, p.depthLimit(), 1)
 	colStep := evenStep(cols, blockBytes/sizeOf[T]()/depthStep, widestTile*panelWidth[T]())
 	p.choosePacking(depthStep)
 	if p.packA || p.packB {
@@ -78,6 +78,17 @@ func (p *product[T]) run() {
 		}
 		p.start = p.c
 	}
+}
+
+// depthLimit is how many terms to take at a time. AᵀB of two narrow matrices
+// goes in blocks shallow enough to need no packing, which it would not repay.
+func (p *product[T]) depthLimit() int {
+	if p.opA == Transposed && p.opB == Plain {
+		if near := nearBytes / sizeOf[T]() / max(p.a.Stride, p.b.Stride); near >= leastDepth {
+			return min(near, blockDepth)
+		}
+	}
+	return blockDepth
 }
 
 // evenStep cuts n into the fewest, nearly equal parts of at most limit.

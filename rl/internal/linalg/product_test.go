@@ -11,7 +11,7 @@ func TestMulIsTheSumInOrder(t *testing.T) { inBothPrecisions(t, testMul[float32]
 
 func testMul[T Float](t *testing.T) {
 	onEveryPath(t, func(r *rand.Rand) (results []T) {
-		shapes := [][3]int{{13, 300, 257}, {257, 19, 130}, {1, 531, 70}, {14, 1030, 64}, {20, 40, 513}}
+		shapes := [][3]int{{13, 300, 257}, {257, 19, 130}, {1, 531, 70}, {14, 1030, 64}, {20, 40, 513}, {9, 10, 300}}
 		shapes = slices.Repeat(shapes, 4) // each time with other transposes and factors
 		for range 300 {
 			shapes = append(shapes, [3]int{edge(r), edge(r), edge(r)})
