@@ -19,6 +19,7 @@ type agent struct {
 	rounds  int
 	episode int // the one under way
 	began   int // the job's steps before it
+	held    int // the latest decision
 
 	replay replay
 	design design
@@ -37,36 +38,55 @@ func (s *settings) New(job rl.Job) rl.Agent {
 	return a
 }
 
+// Act decides once in every few steps. Holding an action makes its effect stand
+// out from the value's errors, and lets the replay span more episodes.
 func (a *agent) Act(step *rl.Step) {
 	if step.Episode != a.episode {
 		a.episode, a.began = step.Episode, step.Taken
 	}
-	// Some goals are met only by a long run of right actions, which steady noise
-	// would never allow. So a long episode ends greedily.
-	switch {
-	case a.actor.policy == nil || step.Taken-a.began >= a.exploreSteps:
-		a.Greedy(step)
-	case a.method != Q:
-		a.actor.policy.Predict(a.preferences, step.Observation)
-		discrete.Softmax(a.preferences)
-		step.Action[0] = float64(discrete.Sample(a.preferences, step.Rand))
-	case a.epsilon.Explores(step):
-		step.Action[0] = float64(step.Rand.IntN(len(a.preferences)))
-	default:
-		a.Greedy(step)
+	if elapsed := step.Taken - a.began; elapsed%a.repeat == 0 {
+		a.held = a.decide(step, elapsed)
 	}
+	step.Action[0] = float64(a.held)
+}
+
+// decide stops exploring late in an episode: some goals are met only by a long run
+// of right actions, which steady noise would never allow.
+func (a *agent) decide(step *rl.Step, elapsed int) int {
+	exploring := elapsed < a.exploreSteps
+	if exploring && a.epsilon.Explores(step) {
+		return step.Rand.IntN(len(a.preferences))
+	}
+	a.prefer(step.Observation)
+	if exploring && a.method != Q {
+		discrete.Softmax(a.preferences)
+		return discrete.Sample(a.preferences, step.Rand)
+	}
+	return discrete.Argmax(a.preferences, step.Rand)
+}
+
+func (a *agent) prefer(state []float64) {
+	if a.actor.policy == nil {
+		clear(a.preferences)
+		return
+	}
+	a.actor.policy.Predict(a.preferences, state)
 }
 
 func (a *agent) Greedy(step *rl.Step) {
-	if a.actor.policy != nil {
-		a.actor.policy.Predict(a.preferences, step.Observation)
-	}
+	a.prefer(step.Observation)
 	step.Action[0] = float64(discrete.Argmax(a.preferences, step.Rand))
 }
 
 func (a *agent) Observe(step *rl.Step) bool {
-	if seen := step.Taken - a.began + 1; seen <= a.episodeLimit {
-		a.replay.add(step, step.Last() || seen == a.episodeLimit)
+	if elapsed := step.Taken - a.began; elapsed < a.episodeLimit {
+		if elapsed%a.repeat == 0 {
+			a.replay.begin(step)
+		}
+		a.replay.extend(step, a.gamma)
+		if step.Last() || elapsed+1 == a.episodeLimit {
+			a.replay.end(step)
+		}
 	}
 	return step.Last()
 }
@@ -84,9 +104,7 @@ func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
 	if err := a.estimateAdvantages(ctx); err != nil {
 		return nil, err
 	}
-	if a.method == Q {
-		a.replay.noteRegrets(a.advantages)
-	}
+	a.replay.noteRegrets(a.advantages)
 	if a.method == PG {
 		a.actor.toSoftmaxGradient(&a.design, a.advantages)
 	}
@@ -119,7 +137,7 @@ func (a *agent) admit(ctx context.Context, rng *rand.Rand) error {
 func (a *agent) appraise(p *point, state []float64) {
 	features := a.design.featuresOf(p, state)
 	p.value = linalg.Dot(features, a.critic.weights.Data)
-	if a.method == Q && p.isStep() {
+	if p.isStep() {
 		best := math.Inf(-1)
 		for action := range a.judge.weights.Rows {
 			best = max(best, linalg.Dot(features, a.judge.weights.Row(action)))
@@ -131,7 +149,7 @@ func (a *agent) appraise(p *point, state []float64) {
 // estimateAdvantages sets a.advantages, centred over the actions at each point.
 func (a *agent) estimateAdvantages(ctx context.Context) error {
 	points := a.replay.points
-	residuals := a.critic.residuals(points, a.gamma, a.advantageLambda, 0)
+	residuals := a.critic.residuals(points, a.advantageLambda, 0)
 	if a.method == HJB {
 		if err := a.model.lookAhead(ctx, &a.settings, &a.design, &a.replay, a.critic.weights); err != nil {
 			return err
@@ -142,7 +160,7 @@ func (a *agent) estimateAdvantages(ctx context.Context) error {
 			}
 		}
 	}
-	if err := a.judge.fit(ctx, a.advantage, &a.design, points, residuals); err != nil {
+	if err := a.judge.fit(ctx, &a.settings, &a.design, &a.critic.ridge, points, residuals); err != nil {
 		return err
 	}
 	a.design.apply(&a.advantages, a.judge.weights)
@@ -156,7 +174,7 @@ func (a *agent) estimateAdvantages(ctx context.Context) error {
 // bellmanError is the mean of |r + γV(s′) − V(s)|.
 func (a *agent) bellmanError() float64 {
 	sum := 0.0
-	for _, residual := range a.critic.residuals(a.replay.points, a.gamma, 0, 0) {
+	for _, residual := range a.critic.residuals(a.replay.points, 0, 0) {
 		sum += math.Abs(residual)
 	}
 	return sum / float64(a.replay.steps)

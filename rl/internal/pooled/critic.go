@@ -25,7 +25,7 @@ func (c *critic) sweep(ctx context.Context, s *settings, d *design, points []poi
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		returns := c.residuals(points, s.gamma, s.valueLambda, s.greediness)
+		returns := c.residuals(points, s.valueLambda, s.greediness)
 		for i := range points {
 			if points[i].isStep() {
 				returns[i] += points[i].value
@@ -42,18 +42,15 @@ func (c *critic) sweep(ctx context.Context, s *settings, d *design, points []poi
 }
 
 // residuals returns Σₖ (γλ)ᵏ δₜ₊ₖ for each step, as far as its run is stored, and 0
-// for other points, where δ = r + γV(s′) − V(s) + greediness·regret. V(s′) counts
-// after a truncation, but not after a termination. The result is valid until the
-// next call.
-func (c *critic) residuals(points []point, gamma, lambda, greediness float64) []float64 {
+// for other points, where δ = r + γV(s′) − V(s) + greediness·regret. The result
+// is valid until the next call.
+func (c *critic) residuals(points []point, lambda, greediness float64) []float64 {
 	c.traces = resize(c.traces, len(points))
 	for i := len(points) - 1; i >= 0; i-- {
 		p, trace := &points[i], 0.0
 		if p.isStep() {
-			trace = p.reward - p.value + float64(greediness*p.regret)
-			if !p.terminated {
-				trace += float64(gamma * (points[i+1].value + float64(lambda*c.traces[i+1])))
-			}
+			ahead := points[i+1].value + float64(lambda*c.traces[i+1])
+			trace = p.reward + float64(p.discount*ahead) - p.value + float64(greediness*p.regret)
 		}
 		c.traces[i] = trace
 	}

@@ -2,6 +2,7 @@ package pooled
 
 import (
 	"context"
+	"math"
 
 	"rlsweep/rl/internal/linalg"
 )
@@ -22,6 +23,7 @@ type dynamics struct {
 func (m *dynamics) lookAhead(ctx context.Context, s *settings, d *design, r *replay, value linalg.Matrix[float64]) error {
 	reshape(&m.advantages, len(d.grams), len(r.points))
 	m.next = resize(m.next, r.dims)
+	discount := math.Pow(s.gamma, float64(s.repeat))
 	for action := range d.grams {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -37,7 +39,7 @@ func (m *dynamics) lookAhead(ctx context.Context, s *settings, d *design, r *rep
 			}
 			d.basis.Features32(d.narrow, m.next)
 			linalg.Widen(d.wide, d.narrow)
-			advantages[i] = rewards[i] + float64(s.gamma*linalg.Dot(d.wide, value.Data)) - r.points[i].value
+			advantages[i] = rewards[i] + float64(discount*linalg.Dot(d.wide, value.Data)) - r.points[i].value
 		}
 	}
 	return nil

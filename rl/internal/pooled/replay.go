@@ -21,10 +21,10 @@ const (
 
 // point is a stored state, and the step taken from it if that is kept.
 type point struct {
-	action     int // noAction if the state is kept only as the end of the step before
-	reward     float64
-	terminated bool
-	episode    int
+	action   int     // noAction if the state is kept only as the end of the step before
+	reward   float64 // discounted over the steps for which the action was held
+	discount float64 // of the next point's value; 0 after a termination
+	episode  int
 
 	row    int     // of the design's features; noRow until the design has seen it
 	cell   int     // the nearest landmark
@@ -62,17 +62,28 @@ func (r *replay) allStates() linalg.Matrix[float64] {
 	return linalg.Shape(r.states, len(r.points), r.dims)
 }
 
-// add stores a step. last says that no step of its episode will follow.
-func (r *replay) add(step *rl.Step, last bool) {
-	r.points = append(r.points, point{
-		action: int(step.Action[0]), reward: step.Reward, terminated: step.Terminated, episode: step.Episode, row: noRow,
-	})
-	r.states = append(r.states, step.Observation...)
+// begin stores a decision, whose steps follow through extend.
+func (r *replay) begin(step *rl.Step) {
+	r.add(point{action: int(step.Action[0]), discount: 1, episode: step.Episode}, step.Observation)
 	r.steps++
-	if last {
-		r.points = append(r.points, point{action: noAction, episode: step.Episode, row: noRow})
-		r.states = append(r.states, step.Next...)
+}
+
+// extend adds what a step gave to the latest decision. The next state keeps its
+// value after a truncation, but not after a termination.
+func (r *replay) extend(step *rl.Step, gamma float64) {
+	p := &r.points[len(r.points)-1]
+	p.reward += float64(p.discount * step.Reward)
+	if p.discount *= gamma; step.Terminated {
+		p.discount = 0
 	}
+}
+
+// end stores the state after an episode's last stored decision.
+func (r *replay) end(step *rl.Step) { r.add(point{action: noAction, episode: step.Episode}, step.Next) }
+
+func (r *replay) add(p point, state []float64) {
+	p.row = noRow
+	r.points, r.states = append(r.points, p), append(r.states, state...)
 }
 
 // fresh returns the index of the first point that the design has not seen.
@@ -130,7 +141,7 @@ func (r *replay) scoreRuns(length int, ageWeight float64, rng *rand.Rand) {
 			next.score += (r.crowding[p.cell] + float64(ageWeight*float64(now-p.episode))) / float64(next.end-next.start)
 			if p.isStep() {
 				next.steps++
-				if p.terminated {
+				if p.discount == 0 {
 					next.score--
 				}
 			}

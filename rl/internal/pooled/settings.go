@@ -26,15 +26,15 @@ const leastUsefulReg, mostUsefulReg = 0.05, 3
 type settings struct {
 	method Method
 
-	gamma                        float64
-	capacity, episodeLimit       int
-	valueLambda, advantageLambda float64
-	sweeps                       int
-	momentum, step               float64
-	ageWeight                    float64
-	exploreSteps                 int
-	greediness                   float64
-	epsilon                      discrete.Epsilon
+	gamma                          float64
+	capacity, episodeLimit, repeat int
+	valueLambda, advantageLambda   float64
+	sweeps                         int
+	momentum, step                 float64
+	ageWeight, residualClip        float64
+	exploreSteps                   int
+	greediness                     float64
+	epsilon                        discrete.Epsilon
 
 	// For HJB, advantage is the fit of what the model misses: the role "noise".
 	critic, advantage, actor, model, reward kernel.Settings
@@ -45,32 +45,35 @@ func Settings(method Method) rl.Settings { return &settings{method: method} }
 
 func (s *settings) Declare(p *param.Set, _ physics.Spec) {
 	unit := param.Between(0, 1)
-	s.gamma = p.Float("gamma", 0.99, unit, "discount per step")
-	s.capacity = p.Int("capacity", 10000, param.AtLeast(1), "most steps stored")
+	s.gamma = p.Float("gamma", 0.988, unit, "discount per step")
+	s.capacity = p.Int("capacity", 10000, param.AtLeast(1), "most decisions stored")
+	s.repeat = p.Int("action_repeat", 3, param.AtLeast(1), "steps for which each decision is held in training")
 	s.declareFits(p)
 	s.episodeLimit = p.Int("max_training_game_size", 1000, param.AtLeast(1), "most steps of an episode, from its start, to learn from")
-	s.ageWeight = p.Float("age_weight", 0.06, param.AtLeast(0), "how much an episode of age counts beside crowding when steps are dropped")
-	s.valueLambda = p.Float("value_lambda", 0.87, unit, "λ of the returns that the value is fitted to")
-	s.sweeps = p.Int("sweeps", 3, param.Between(1, 1000), "fits of the value after each episode")
-	s.advantageLambda = p.Float("advantage_lambda", 0.4, unit, "λ that smooths the residuals behind the advantages")
-	s.momentum = p.Float("momentum", 0.88, unit, "share of the preferences kept at each update")
-	s.step = p.Float("step", 0.3, param.Above(0), "size of each update of the preferences")
-	s.exploreSteps = p.Int("explore_steps", 300, param.AtLeast(0), "steps at the start of an episode that explore; the rest are greedy")
-	if s.method == Q {
-		s.greediness = p.Float("greediness", 0.2, unit, "0 values the actions taken, 1 the best ones")
-		s.epsilon = discrete.DeclareEpsilon(p, discrete.Epsilon{Start: 0.6, End: 0.15, Decay: 0.97})
+	s.ageWeight = p.Float("age_weight", 0.04, param.AtLeast(0), "how much an episode of age counts beside crowding when steps are dropped")
+	s.valueLambda = p.Float("value_lambda", 0.74, unit, "λ of the returns that the value is fitted to")
+	s.sweeps = p.Int("sweeps", 2, param.Between(1, 1000), "fits of the value after each episode")
+	s.advantageLambda = p.Float("advantage_lambda", 0.5, unit, "λ that smooths the residuals behind the advantages")
+	s.residualClip = p.Float("residual_clip", 8, param.Above(0), "limit on those residuals, in medians of their size")
+	s.momentum = p.Float("momentum", 0.76, unit, "share of the preferences kept at each update")
+	s.step = 1 // the size of preferences means nothing to an argmax
+	if s.method != Q {
+		s.step = p.Float("step", 1.8, param.Above(0), "size of each update of the preferences")
 	}
+	s.exploreSteps = p.Int("explore_steps", 550, param.AtLeast(0), "steps at the start of an episode that explore; the rest are greedy")
+	s.greediness = p.Float("greediness", 0.5, unit, "0 values the actions taken, 1 the best ones")
+	s.epsilon = discrete.DeclareEpsilon(p, discrete.Epsilon{Start: 0.6, End: 0.005, Decay: 0.945})
 }
 
 func (s *settings) declareFits(p *param.Set) {
-	all := kernel.Declare(p, kernel.Settings{Kind: linalg.Matern32, Bandwidth: 0.6, Reg: 0.3, MaxNystrom: 300})
+	all := kernel.Declare(p, kernel.Settings{Kind: linalg.Matern32, Bandwidth: 0.7, Reg: 0.35, MaxNystrom: 300})
 	if all.Reg < leastUsefulReg || all.Reg > mostUsefulReg {
 		p.Warn("reg", "pooled fits learn well with reg from 0.1 to 1, and badly with %g; the book's 1e-9 suits only its own forms of `fit`", all.Reg)
 	}
 	s.critic = all.DeclareRole(p, "critic", "the value")
 	s.actor = all.WithReg(all.Reg/300).DeclareRole(p, "actor", "the preferences (pooled: reg/300)")
 	if s.method != HJB {
-		s.advantage = all.WithReg(2*all.Reg).DeclareRole(p, "advantage", "the advantages (pooled: 2·reg)")
+		s.advantage = all.DeclareRole(p, "advantage", "the advantages")
 		return
 	}
 	s.model = all.WithReg(all.Reg/3).DeclareRole(p, "model", "the state's change (pooled: reg/3)")
@@ -95,7 +98,7 @@ func (s *settings) Estimate(job rl.Job) rl.Estimate {
 	actions, dims := float64(max(job.Env.Actions, 2)), float64(job.Env.ObservationSize)
 	n := min(float64(s.capacity), steps)
 	m := s.widest().Features(n, job.Env.ObservationSize)
-	squares, passes := 2*actions+4, float64(2*s.sweeps)+3*actions
+	squares, passes := actions+5, float64(2*s.sweeps)+3*actions
 	if s.method == HJB {
 		squares, passes = squares+1, passes+actions*(dims+10)
 	}

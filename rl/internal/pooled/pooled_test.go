@@ -1,0 +1,253 @@
+package pooled
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"pgregory.net/rapid"
+
+	"rlsweep/param"
+	"rlsweep/physics"
+	"rlsweep/rl"
+	"rlsweep/rl/internal/kernel"
+	"rlsweep/rl/internal/linalg"
+)
+
+func resolve(method Method, pairs string) (*settings, param.Resolved) {
+	s, given := &settings{method: method}, map[string][]string{}
+	for pair := range strings.FieldsSeq(pairs) {
+		key, value, _ := strings.Cut(pair, "=")
+		given[key] = []string{value}
+	}
+	return s, param.Resolve(given, func(p *param.Set) { s.Declare(p, physics.Spec{}) })
+}
+
+// world is a task for an agent: move gives the next state, the reward and whether it ends.
+type world struct {
+	start func(rng *rand.Rand) []float64
+	move  func(state []float64, action int) ([]float64, float64, bool)
+	limit int
+}
+
+// train plays episodes, and calls after when each has been learned from.
+func (w world) train(t *testing.T, method Method, pairs string, episodes int, after func(*agent)) *agent {
+	t.Helper()
+	s, resolved := resolve(method, pairs)
+	if len(resolved.Faults) > 0 {
+		t.Fatal(resolved.Faults)
+	}
+	step := rl.Step{Rand: rand.New(rand.NewPCG(1, 2)), Action: []float64{0}}
+	spec := physics.Spec{ObservationSize: len(w.start(step.Rand)), Actions: 2}
+	a := s.New(rl.Job{Env: spec, Episodes: episodes}).(*agent)
+	for step.Episode = range episodes {
+		step.Next = w.start(step.Rand)
+		for steps, over := 1, false; !over; steps++ {
+			step.Observation = step.Next
+			a.Act(&step)
+			step.Next, step.Reward, step.Terminated = w.move(step.Observation, int(step.Action[0]))
+			step.Truncated = steps == w.limit
+			over = a.Observe(&step)
+			step.Taken++
+		}
+		if _, err := a.Train(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		if after != nil {
+			after(a)
+		}
+	}
+	return a
+}
+
+// corridor has cells 0 to 3. Action 1 moves right, and pays 1 on leaving the last
+// cell; action 0 stays. So the best value of cell i is γ^(3−i).
+var corridor = world{
+	start: func(rng *rand.Rand) []float64 { return []float64{float64(rng.IntN(4))} },
+	move: func(state []float64, action int) ([]float64, float64, bool) {
+		next := state[0] + float64(action)
+		return []float64{next}, math.Floor(next / 4), next == 4
+	},
+	limit: 12,
+}
+
+// drift wanders over a plane, so that no two states are alike.
+var drift = world{
+	start: func(rng *rand.Rand) []float64 { return []float64{rng.NormFloat64(), rng.NormFloat64()} },
+	move: func(s []float64, action int) ([]float64, float64, bool) {
+		return []float64{s[0] + 0.1*s[1], s[1] + 0.2*float64(action) - 0.1}, -math.Abs(s[0]), math.Abs(s[0]) > 3
+	},
+	limit: 25,
+}
+
+func TestEveryMethodFindsTheBestValuesAndActionsOfACorridor(t *testing.T) {
+	const exact = "gamma=0.8 action_repeat=1 reg=1e-4 bandwidth=0.2 greediness=1 residual_clip=1e9 eps_end=0.6 value_lambda=0.2 advantage_lambda=0"
+	for _, method := range []Method{Q, AC, PG, HJB} {
+		a := corridor.train(t, method, exact, 80, nil)
+		value := kernel.NewModel(a.design.basis, a.critic.weights)
+		for cell := range 4 {
+			step := rl.Step{Observation: []float64{float64(cell)}, Action: []float64{0}}
+			a.Greedy(&step)
+			got, want := value.Value(step.Observation), math.Pow(0.8, float64(3-cell))
+			if math.Abs(got-want) > 0.01 || step.Action[0] != 1 {
+				t.Errorf("method %d, cell %d: value %.4f and action %v, want %.4f and 1", method, cell, got, step.Action[0], want)
+			}
+		}
+	}
+}
+
+func TestOnlyATerminationEndsTheValue(t *testing.T) {
+	for _, c := range []struct {
+		terminated, truncated bool
+		want                  float64
+	}{{false, true, 10}, {true, false, 1}, {true, true, 1}} {
+		r := replay{dims: 1}
+		step := &rl.Step{Observation: []float64{0}, Action: []float64{0}, Reward: 1, Next: []float64{1}, Terminated: c.terminated, Truncated: c.truncated}
+		r.begin(step)
+		r.extend(step, 0.9)
+		r.end(step)
+		r.points[1].value = 10
+		if got := new(critic).residuals(r.points, 0.5, 0)[0]; got != c.want {
+			t.Errorf("%+v: target %v", c, got)
+		}
+	}
+}
+
+func TestAHeldActionIsOneDecisionWithDiscountedRewards(t *testing.T) {
+	clock := world{
+		start: func(*rand.Rand) []float64 { return []float64{0} },
+		move: func(s []float64, _ int) ([]float64, float64, bool) {
+			return []float64{s[0] + 1}, 8, false
+		},
+		limit: 9,
+	}
+	r := clock.train(t, Q, "gamma=0.5 action_repeat=3 max_training_game_size=5", 1, nil).replay
+	var got [][3]float64
+	for i, p := range r.points {
+		got = append(got, [3]float64{r.state(i)[0], p.reward, p.discount})
+	}
+	if want := [][3]float64{{0, 14, 0.125}, {3, 12, 0.25}, {5, 0, 0}}; !slices.Equal(got, want) {
+		t.Errorf("stored (state, reward, discount) %v, want %v", got, want)
+	}
+}
+
+func TestUpdatedGramMatricesEqualFreshOnes(t *testing.T) {
+	updates := 0
+	drift.train(t, AC, "action_repeat=1 capacity=200 max_nystrom=20", 40, func(a *agent) {
+		d := &a.design
+		if d.arrived > 0 && len(a.replay.droppedSteps) > 0 {
+			updates++
+		}
+		row := make([]float32, d.basis.Size())
+		for i, p := range a.replay.points {
+			if d.basis.Features32(row, a.replay.state(i)); !slices.Equal(row, d.features.Row(d.rows[i])) || p.row != d.rows[i] {
+				t.Fatalf("round %d: point %d has another's features", a.rounds, i)
+			}
+		}
+		for action, gram := range d.grams {
+			fresh := linalg.New[float64](gram.Rows, gram.Cols)
+			linalg.Gram(fresh, 1, d.features, d.rowsOf(a.replay.points, action))
+			for i := range gram.Rows {
+				if !floats.EqualApprox(gram.Row(i)[i:], fresh.Row(i)[i:], 1e-10) {
+					t.Fatalf("round %d: action %d's Gram matrix has drifted in row %d", a.rounds, action, i)
+				}
+			}
+		}
+	})
+	if updates < 10 {
+		t.Errorf("only %d rounds dropped rows on standing landmarks", updates)
+	}
+}
+
+func TestARoleWithASmallerBasisSolvesThatBasisAlone(t *testing.T) {
+	a := drift.train(t, Q, "max_nystrom=12 order=2 critic.max_nystrom=5 critic.order=1", 10, nil)
+	d, role := &a.design, a.settings.critic
+	small := kernel.NewBasis(role.Kind, 1, d.basis.Scaling, d.basis.Landmarks.View(0, 0, 5, 2), nil)
+	var steps []int
+	targets := linalg.New[float64](1, len(a.replay.points))
+	for i, p := range a.replay.points {
+		if p.isStep() {
+			steps, targets.Data[i] = append(steps, i), p.reward
+		}
+	}
+	var weights linalg.Matrix[float64]
+	d.project(&weights, targets)
+	a.critic.ridge.solveRows(weights)
+
+	rewards := linalg.New[float64](1, len(steps))
+	for k, i := range steps {
+		rewards.Data[k] = targets.Data[i]
+	}
+	want, err := new(kernel.Fitter).Solve(t.Context(), small, role.Reg, rewards, func(row []float64, k int) {
+		small.Features(row, a.replay.state(steps[k]))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, i := range steps {
+		if got, want := kernel.NewModel(d.basis, weights).Value(a.replay.state(i)), want.Value(a.replay.state(i)); math.Abs(got-want) > 1e-4 {
+			t.Fatalf("at point %d the role predicts %v, and its basis alone %v", i, got, want)
+		}
+	}
+}
+
+func TestEvictionKeepsWithinCapacityAndEachStepWhole(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		capacity, rng := rapid.IntRange(1, 120).Draw(t, "capacity"), rand.New(rand.NewPCG(3, 4))
+		r, clock, played := replay{dims: 1}, 0.0, 0
+		for episode, length := range rapid.SliceOfN(rapid.IntRange(1, 60), 1, 12).Draw(t, "lengths") {
+			step := &rl.Step{Episode: episode, Action: []float64{0}}
+			for range length {
+				step.Observation, step.Next = []float64{clock}, []float64{clock + 1}
+				r.begin(step)
+				clock++
+			}
+			r.end(step)
+			clock, played = clock+100, played+length
+			r.evict(capacity, 0.05, rng)
+			steps := 0
+			for i, p := range r.points {
+				switch {
+				case p.isStep() && r.state(i + 1)[0] != r.state(i)[0]+1:
+					t.Fatalf("the step from %v is followed by %v", r.state(i), r.state(i+1))
+				case p.isStep():
+					steps++
+				case i == 0 || !r.points[i-1].isStep():
+					t.Fatalf("point %d neither starts nor ends a step", i)
+				}
+			}
+			if steps != r.steps || steps > capacity || steps < max(1, min(played, capacity)-longestRun) {
+				t.Fatalf("%d steps kept, counted as %d, of %d played", steps, r.steps, played)
+			}
+		}
+	})
+}
+
+func TestEvictionSparesRarePlaces(t *testing.T) {
+	r := replay{dims: 1}
+	step := &rl.Step{Observation: []float64{0}, Action: []float64{0}, Next: []float64{0}}
+	const rare = 40
+	for i := range 2000 {
+		r.begin(step)
+		if r.points[i].discount = 1; i < rare {
+			r.points[i].cell = 1
+		}
+	}
+	r.end(step)
+	r.evict(400, 0, rand.New(rand.NewPCG(5, 6)))
+	if kept := len(slices.DeleteFunc(r.points, func(p point) bool { return p.cell == 0 })); kept != rare {
+		t.Errorf("%d of the %d oldest but rarest steps were kept", kept, rare)
+	}
+}
+
+func TestOnlyAnUnhelpfulRidgeIsWarnedOf(t *testing.T) {
+	for reg, want := range map[float64]int{1e-9: 1, 0.1: 0, 1: 0, 100: 1} {
+		if _, resolved := resolve(Q, fmt.Sprint("reg=", reg)); len(resolved.Warnings) != want {
+			t.Errorf("reg %g: warnings %v", reg, resolved.Warnings)
+		}
+	}
+}
