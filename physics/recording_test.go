@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -96,23 +97,33 @@ func replay(t *testing.T, name string, steps int, tolerance func(r *recording, s
 
 func (r *recording) follow(env Env, seed int64, steps int, tolerance func(*recording, int) float64) error {
 	observation, err := env.Reset(seed)
-	if err != nil || !slices.Equal(observation, r.Observations[0]) {
-		return fmt.Errorf("reset gave %v, %v; want %v", observation, err, r.Observations[0])
+	if err != nil {
+		return err
+	}
+	if !slices.Equal(observation, r.Observations[0]) {
+		return fmt.Errorf("reset gave %v, want %v", observation, r.Observations[0])
 	}
 	for i, action := range r.Actions[:min(steps, len(r.Actions))] {
 		last := i == len(r.Actions)-1
 		want := Outcome{r.Observations[i+1], r.Rewards[i], last && r.Terminated, last && r.Truncated}
 		got, err := env.Step(action)
-		if err != nil || distance(got.Observation, want.Observation) > tolerance(r, i+1) ||
+		if err != nil {
+			return err
+		}
+		if distance(got.Observation, want.Observation) > tolerance(r, i+1) ||
 			got.Reward != want.Reward || got.Terminated != want.Terminated || got.Truncated != want.Truncated {
-			return fmt.Errorf("step %d gave\n%v, %v; want\n%v", i+1, got, err, want)
+			return fmt.Errorf("step %d gave\n%v, want\n%v", i+1, got, want)
 		}
 	}
 	return nil
 }
 
+// distance is the largest difference, and infinite where a is not a number.
 func distance(a, b []float64) (largest float64) {
 	for i := range a {
+		if math.IsNaN(a[i]) {
+			return math.Inf(1)
+		}
 		largest = max(largest, a[i]-b[i], b[i]-a[i])
 	}
 	return largest
