@@ -40,7 +40,7 @@ class Bridge:
             name = next((known for known in gymnasium.registry if known.lower() == name.lower()), name)
         if max_steps:
             options = {**options, "max_episode_steps": max_steps}
-        self.spaces = gymnasium.spaces
+        self.spaces: Any = gymnasium.spaces
         try:
             self.env: Any = gymnasium.make(name, **options)
         except gymnasium.error.Error as error:
@@ -85,8 +85,7 @@ class Bridge:
         }
 
     def flatten(self, observation: Any) -> Any:
-        vector: Any = self.spaces.flatten(self.env.observation_space, observation)
-        return vector.astype(float).tolist()
+        return self.spaces.flatten(self.env.observation_space, observation).astype(float).tolist()
 
 
 class Server:

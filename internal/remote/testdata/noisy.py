@@ -33,4 +33,4 @@ class Noisy(gym.Env[Any, Any]):
 
 
 make_noise()
-gym.register("Noisy-v0", Noisy)
+gym.register("Noisy-v0", "noisy:Noisy")
