@@ -35,10 +35,12 @@ func declareBookTuner(p *param.Set, l law) bookTuner {
 	if l.name == landerLaw {
 		score = "reward_per_step"
 	}
+	// A wide kernel keeps the polynomial's terms small, which would otherwise swing
+	// wildly while there are fewer trials than terms.
 	return bookTuner{
-		fit:         kernel.Declare(p, kernel.Settings{Kind: linalg.Matern12, Bandwidth: 1, Reg: 1e-9, MaxNystrom: 1000, Order: 2}),
+		fit:         kernel.Declare(p, kernel.Settings{Kind: linalg.Matern12, Bandwidth: 20, Reg: 1e-9, MaxNystrom: 1000, Order: 2}),
 		perStep:     p.Choice("score", score, []string{"return", "reward_per_step"}, "what a trial is judged by") != "return",
-		exploration: p.Float("exploration", 1, param.AtLeast(0), "weight of the kernel distance to the nearest trial"),
+		exploration: p.Float("exploration", 10, param.AtLeast(0), "weight of the kernel distance to the nearest trial"),
 	}
 }
 
