@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"rlsweep/param"
@@ -51,23 +52,23 @@ func outcome(result rl.Result) (numbers []float64) {
 	return numbers
 }
 
+// An agent may balance perfectly whatever a parameter is, so a parameter that
+// changes nothing in one environment is tried in the next.
 func TestEachActiveParameterChangesTheOutcome(t *testing.T) {
 	forEachSubject(t, func(t *testing.T, s subject) {
-		described, seen := s.describe(), map[string]bool{}
-		for _, base := range s.shortRuns(t, cartPole, pendulum) {
-			usual := outcome(base.result(t))
+		described, matters := s.describe(), map[string]bool{}
+		for _, base := range s.shortRuns(t, cartPole, pendulum, lander) {
+			usual := sync.OnceValue(func() []float64 { return outcome(base.result(t)) })
 			for _, v := range base.Values {
-				if seen[v.Key] {
-					continue
-				}
-				seen[v.Key] = true
-				changes := func(other string) bool {
+				matters[v.Key] = matters[v.Key] || slices.ContainsFunc(alternatives(v, described), func(other string) bool {
 					run, ok := s.with(small).with(values{v.Key: other}).in(base.Env.Spec().Name)
-					return ok && !slices.Equal(outcome(run.result(t)), usual)
-				}
-				if others := alternatives(v, described); !slices.ContainsFunc(others, changes) {
-					t.Errorf("%s: %v gives the same as each of %v", v.Key, v.Value, others)
-				}
+					return ok && !slices.Equal(outcome(run.result(t)), usual())
+				})
+			}
+		}
+		for key, changed := range matters {
+			if !changed {
+				t.Errorf("no other value of %s changes the outcome", key)
 			}
 		}
 	})
