@@ -26,7 +26,7 @@ func mixedFolder(t *testing.T) *Folder {
 
 func TestExportGivesParametersAndMetricsTypedColumns(t *testing.T) {
 	f := mixedFolder(t)
-	rows, err := f.Export(t.Context(), ExportOptions{To: f.path("all.parquet")})
+	_, err := f.Export(t.Context(), ExportOptions{To: f.path("all.parquet")})
 	must(t, err)
 	reader, err := table.NewReader([]byte(contents(t, f)["all.parquet"]))
 	must(t, err)
@@ -45,7 +45,7 @@ func TestExportGivesParametersAndMetricsTypedColumns(t *testing.T) {
 		{Name: "kl", Kind: table.Float, Optional: true}:               {Floats: []float64{0, 0.25, 0}, Valid: second},
 		{Name: "metrics.Steps", Kind: table.Float, Optional: true}:    {Floats: []float64{0, 7, 0}, Valid: second},
 	} {
-		if got, err := reader.Read(field, rows); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := reader.Read(field); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s = %+v, %v; want %+v", field.Name, got, err, want)
 		}
 	}

@@ -66,12 +66,14 @@ func (j *jobFile) threshold() float64 {
 
 func (j *jobFile) rows() int { return j.reader.Rows() }
 
-func (j *jobFile) column(name string) table.Column { return j.head(name, j.rows()) }
+func (j *jobFile) column(name string) table.Column { return j.read(name, j.reader.Read, j.rows()) }
 
-func (j *jobFile) head(name string, rows int) (c table.Column) {
+func (j *jobFile) first(name string) table.Column { return j.read(name, j.reader.First, 1) }
+
+func (j *jobFile) read(name string, read func(table.Field) (table.Column, error), rows int) (c table.Column) {
 	field := columnNamed(name).Field
 	if j.err == nil {
-		c, j.err = j.reader.Read(field, rows)
+		c, j.err = read(field)
 	}
 	if j.err != nil {
 		c = table.Column{}
@@ -83,8 +85,8 @@ func (j *jobFile) head(name string, rows int) (c table.Column) {
 }
 
 func (j *jobFile) job() Job {
-	text := func(name string) string { return j.head(name, 1).Texts[0] }
-	whole := func(name string) int64 { return j.head(name, 1).Ints[0] }
+	text := func(name string) string { return j.first(name).Texts[0] }
+	whole := func(name string) int64 { return j.first(name).Ints[0] }
 	return Job{
 		ID: text("job_id"), ConfigID: text("config_id"), Label: text("label"), Env: text("env"), Agent: text("agent"),
 		Seed: whole("seed"), AgentRevision: int(whole("agent_revision")), EnvRevision: int(whole("env_revision")),

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 
 	"rlsweep/results"
 )
@@ -16,8 +15,6 @@ type exportCmd struct {
 }
 
 func (c *exportCmd) Run(ctx context.Context, a *app) (err error) {
-	// An export keeps little, but Arrow makes much garbage.
-	debug.SetGCPercent(400)
 	count, unit := 0, "rows"
 	if c.Checkpoints != "" {
 		unit = "frames"

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"runtime/debug"
 
 	"rlsweep/results"
 )
@@ -17,7 +18,11 @@ type folderArg struct {
 	Dir string `arg:"" help:"The run folder, such as runs/lander."`
 }
 
-func (f folderArg) open(a *app) *results.Folder { return results.Open(f.Dir, a.version) }
+func (f folderArg) open(a *app) *results.Folder {
+	// Reading a folder keeps little, but Arrow makes much garbage.
+	debug.SetGCPercent(300)
+	return results.Open(f.Dir, a.version)
+}
 
 type scoringFlags struct {
 	Last  *int `placeholder:"N" xor:"scoring" help:"Score each job by its last N training episodes (default: 20)."`

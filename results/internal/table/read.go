@@ -2,20 +2,25 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"slices"
 
+	"github.com/apache/arrow/go/v15/arrow/memory"
 	"github.com/apache/arrow/go/v15/parquet"
 	"github.com/apache/arrow/go/v15/parquet/file"
 )
 
-// Reader reads a Parquet file that is held in memory.
+var errMissing = errors.New("values are missing")
+
+// Reader reads a Parquet file that is held in memory, one column at a time.
 type Reader struct {
 	decoder *file.Reader
-	size    int
+	data    []byte
+	pages   file.PageReader // of the chunk being read
 }
 
 // NewReader reads a file's footer, and checks the rest against its checksum.
@@ -25,7 +30,7 @@ func NewReader(data []byte) (_ *Reader, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{decoder: decoder, size: len(data)}
+	r := &Reader{decoder: decoder, data: data}
 	const trailer = 8 // the footer's length and the magic number
 	body := data[:len(data)-trailer-int(binary.LittleEndian.Uint32(data[len(data)-trailer:]))]
 	if want := r.Metadata(checksumKey); want != "" && want != formatChecksum(crc32.ChecksumIEEE(body)) {
@@ -59,33 +64,60 @@ func (r *Reader) Metadata(key string) string {
 // Rows counts the file's rows.
 func (r *Reader) Rows() int { return int(r.decoder.NumRows()) }
 
-// Read returns a column's first rows.
-func (r *Reader) Read(f Field, rows int) (c Column, err error) {
-	defer recoverTo(&err)
-	index := r.decoder.MetaData().Schema.ColumnIndexByName(f.Name)
-	if index < 0 || r.decoder.MetaData().Schema.Column(index).PhysicalType() != f.Kind.physical() {
-		return c, fmt.Errorf("column %s is missing or has the wrong type", f.Name)
+func (r *Reader) indexOf(f Field) (int, error) {
+	columns := r.decoder.MetaData().Schema
+	index := columns.ColumnIndexByName(f.Name)
+	if index < 0 || columns.Column(index).PhysicalType() != f.Kind.physical() {
+		return 0, fmt.Errorf("column %s is missing or has the wrong type", f.Name)
 	}
-	for g := 0; rows > 0; g++ {
-		group := r.decoder.RowGroup(g)
-		n := min(rows, int(group.NumRows()))
-		if err := r.readChunk(group, index, n, f.Optional, &c); err != nil {
+	return index, nil
+}
+
+// First returns the first row of a required column of whole numbers or text. Its
+// value opens the column's first page, be that a dictionary or not, so the rest
+// needs no decoding.
+func (r *Reader) First(f Field) (c Column, err error) {
+	defer recoverTo(&err)
+	index, err := r.indexOf(f)
+	if err != nil {
+		return c, err
+	}
+	if err = r.openPages(0, index); err == nil && !r.pages.Next() {
+		err = cmp.Or(r.pages.Err(), errMissing)
+	}
+	if err != nil {
+		return c, fmt.Errorf("column %s: %w", f.Name, err)
+	}
+	page := slices.Clip(r.pages.Page().Data())
+	if f.Kind == Int {
+		return Column{Ints: []int64{int64(binary.LittleEndian.Uint64(page))}}, nil
+	}
+	return Column{Texts: []string{string(page[4:][:binary.LittleEndian.Uint32(page)])}}, nil
+}
+
+// Read returns a whole column.
+func (r *Reader) Read(f Field) (c Column, err error) {
+	defer recoverTo(&err)
+	index, err := r.indexOf(f)
+	if err != nil {
+		return c, err
+	}
+	for group := range r.decoder.NumRowGroups() {
+		if err := r.readChunk(group, index, f.Optional, &c); err != nil {
 			return c, fmt.Errorf("column %s: %w", f.Name, err)
 		}
-		rows -= n
 	}
 	return c, nil
 }
 
-func (r *Reader) readChunk(group *file.RowGroupReader, index, rows int, optional bool, c *Column) error {
-	// Arrow allocates whatever size the footer claims.
-	if about, err := group.MetaData().ColumnChunk(index); err != nil || about.TotalCompressedSize() > int64(r.size) {
-		return errors.New("it lies outside the file")
-	}
-	chunk, err := group.Column(index)
+func (r *Reader) readChunk(group, index int, optional bool, c *Column) error {
+	err := r.openPages(group, index)
 	if err != nil {
 		return err
 	}
+	about := r.decoder.MetaData()
+	rows := int(about.RowGroups[group].NumRows)
+	chunk := file.NewColumnReader(about.Schema.Column(index), r.pages, memory.DefaultAllocator, r.decoder.BufferPool())
 	var levels []int16
 	if optional {
 		levels = make([]int16, rows)
@@ -100,7 +132,7 @@ func (r *Reader) readChunk(group *file.RowGroupReader, index, rows int, optional
 	case *file.ByteArrayColumnChunkReader:
 		var arrays []parquet.ByteArray
 		arrays, err = readValues(chunk, nil, rows, levels)
-		c.Texts = append(c.Texts, texts(arrays)...)
+		c.Texts = appendTexts(c.Texts, arrays)
 	}
 	c.Valid = slices.Grow(c.Valid, len(levels))
 	for _, level := range levels {
@@ -122,7 +154,7 @@ func readValues[T any](chunk batchReader[T], before []T, rows int, levels []int1
 		return nil, err
 	}
 	if int(read) != rows || levels == nil && present != rows {
-		return nil, errors.New("values are missing")
+		return nil, errMissing
 	}
 	// The values come packed at the front.
 	for row := rows - 1; row >= present; row-- {
@@ -134,10 +166,10 @@ func readValues[T any](chunk batchReader[T], before []T, rows int, levels []int1
 	return all, nil
 }
 
-func texts(arrays []parquet.ByteArray) []string {
-	all := make([]string, len(arrays))
-	for i, array := range arrays {
-		all[i] = string(array)
+func appendTexts(texts []string, arrays []parquet.ByteArray) []string {
+	texts = slices.Grow(texts, len(arrays))
+	for _, array := range arrays {
+		texts = append(texts, string(array))
 	}
-	return all
+	return texts
 }

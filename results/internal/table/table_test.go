@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"errors"
 	"reflect"
 	"strings"
 	"testing"
@@ -10,20 +9,46 @@ import (
 	"pgregory.net/rapid"
 )
 
-func roundTrip(field Field, groups ...Column) (Column, error) {
+func written(field Field, groups ...Column) (*Reader, error) {
 	var file bytes.Buffer
 	w := NewWriter(&file, []Field{field})
 	for _, group := range groups {
 		if err := w.Write([]Column{group}); err != nil {
-			return Column{}, err
+			return nil, err
 		}
 	}
-	closeErr := w.Close(nil)
-	r, err := NewReader(file.Bytes())
-	if err := errors.Join(closeErr, err); err != nil {
+	if err := w.Close(nil); err != nil {
+		return nil, err
+	}
+	return NewReader(file.Bytes())
+}
+
+func roundTrip(field Field, groups ...Column) (Column, error) {
+	r, err := written(field, groups...)
+	if err != nil {
 		return Column{}, err
 	}
-	return r.Read(field, r.Rows())
+	return r.Read(field)
+}
+
+func TestFirstIsTheFirstRow(t *testing.T) {
+	values := map[Kind]*rapid.Generator[any]{Int: rapid.Int64().AsAny(), Text: rapid.String().AsAny()}
+	rapid.Check(t, func(t *rapid.T) {
+		field := Field{Name: "x", Kind: rapid.SampledFrom([]Kind{Int, Text}).Draw(t, "kind"), Repeats: rapid.Bool().Draw(t, "repeats")}
+		rows := rapid.SliceOfN(values[field.Kind], 1, 10).Draw(t, "rows")
+		var all, want Column
+		for _, v := range rows {
+			all.Append(field, v)
+		}
+		want.Append(field, rows[0])
+		r, err := written(field, all)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := r.First(field); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("read %+v, %v; want %+v", got, err, want)
+		}
+	})
 }
 
 func TestColumnsReadBackAsWritten(t *testing.T) {

@@ -36,6 +36,7 @@ func NewWriter(out io.Writer, fields []Field) *Writer {
 		parquet.WithCompression(compress.Codecs.Snappy), parquet.WithDictionaryDefault(false),
 		// One page to a column chunk: Arrow's reader overwrites a page's texts with the next page.
 		parquet.WithDataPageSize(math.MaxInt32), parquet.WithDictionaryPageSizeLimit(math.MaxInt32),
+		parquet.WithBatchSize(math.MaxInt32), // or its buffers grow by many copies
 	}
 	nodes := make(schema.FieldList, len(fields))
 	for i, f := range fields {
