@@ -10,8 +10,9 @@ import (
 )
 
 var (
-	nonZero      = regexp.MustCompile(`^[^eE]*[1-9]`)
-	commaNumeral = regexp.MustCompile(`^[+-]?[\d.][\d.eE+-]*,`)
+	nonZero          = regexp.MustCompile(`^[^eE]*[1-9]`)
+	commaNumeral     = regexp.MustCompile(`^[+-]?[\d.][\d.eE+-]*,`)
+	pointedThousands = regexp.MustCompile(`^[1-9]\d{0,2}(\.\d{3})+$`)
 )
 
 // maxWhole is where float64, and so JSON, stops telling whole numbers apart.
@@ -66,6 +67,8 @@ func (r Range) parseFloat(text string) (float64, error) {
 func (r Range) parseInt(text string) (int, error) {
 	x, err := r.parseFloat(text)
 	switch {
+	case pointedThousands.MatchString(text):
+		return 0, fmt.Errorf("%s is unclear as a whole number; write thousands without a point, like %s", text, strings.ReplaceAll(text, ".", ""))
 	case err != nil:
 		return 0, err
 	case x != math.Trunc(x):

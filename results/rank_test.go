@@ -168,7 +168,7 @@ func TestAnUnfinishedSweepSaysWhatIsMissing(t *testing.T) {
 
 func TestTheWinnersGridKeepsValuesAndAvoidsUsedSeeds(t *testing.T) {
 	f := newFolder(t)
-	job := testJob("a", 1003, `"reg":1e-09,"hidden":"64x64","weights":[1.0,2.5],"args.mode":"true"`)
+	job := testJob("a", 1003, `"reg":1e-09,"hidden":"64x64","weights":[1.0,2.5],"args.mode":"true","args.wind":"no"`)
 	job.Label = "x: y"
 	must(t, f.Save(job, Outputs{}, resultOf(1)))
 	r, err := f.Rank(t.Context(), Scoring{})
@@ -186,5 +186,6 @@ params:
   hidden: 64x64
   weights: [[1.0, 2.5]]
   args.mode: "true"
+  args.wind: "no"
 `)
 }

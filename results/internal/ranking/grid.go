@@ -75,7 +75,11 @@ func prominence(key string) int {
 // node is the value as an axis of one. A list or object goes inside a list, lest it be swept.
 func (p Param) node() (*yaml.Node, error) {
 	if p.Value[0] == '"' {
-		return text(p.Text()), nil
+		n := text(p.Text())
+		if strings.HasPrefix(p.Key, "args.") || strings.HasPrefix(p.Key, "env.") {
+			n.Style = yaml.DoubleQuotedStyle // these have no declared type, so only quotes make "no" or "0,5" text
+		}
+		return n, nil
 	}
 	source := string(p.Value)
 	if p.Value[0] == '[' || p.Value[0] == '{' {

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -48,6 +49,9 @@ func (r *reader) readOne(key string, n *node, declare func(*param.Set)) bool {
 	return len(faults) == 0
 }
 
+// seedSpan matches several seeds as other tools write them: 1-5, 1..5, 1,2,3 or range(5).
+var seedSpan = regexp.MustCompile(`^\d+ *(-|\.\.|[,: ])|^range`)
+
 func (r *reader) readSeeds(n *node) []int64 {
 	from, count := 0, 1
 	howMany := param.Between(1, maxJobs)
@@ -62,6 +66,8 @@ func (r *reader) readSeeds(n *node) []int64 {
 		if n.find("n") == nil {
 			r.faults.add(n.at, "seeds", "say how many, like {from: 1000, n: 20}")
 		}
+	case seedSpan.MatchString(n.text):
+		r.faults.add(n.at, "seeds", "%q is not a count; write 5 for seeds 0 to 4, or [7, 42], or {from: 1, n: 5}", n.text)
 	default:
 		r.readOne("seeds", n, func(p *param.Set) { count = p.Int("seeds", 1, howMany, "") })
 	}

@@ -49,7 +49,7 @@ func (x *expansion) checkIdle() {
 		switch told[e.key] = true; {
 		case unknown:
 			x.faults.add(e.at, e.key, "%s", x.words.whyUnknown(e.key))
-		case used[e.key] || x.overridden(e.at):
+		case used[e.key] || e.at.line > 0 && x.overridesBearOn(e.key):
 			x.warnings.add(e.at, e.key, "has no effect here; %s", x.words.whenActive(e.key))
 		default:
 			x.faults.add(e.at, e.key, "no config of this grid uses it; %s", x.words.whyIdle(e.key, slices.Sorted(maps.Keys(x.first))))
@@ -57,9 +57,15 @@ func (x *expansion) checkIdle() {
 	}
 }
 
-// overridden reports whether --set may be why a line of the file has no effect,
-// which is then no fault of the file's.
-func (x *expansion) overridden(at position) bool { return at.line > 0 && len(x.overrides.entries) > 0 }
+// overridesBearOn reports whether --set may be why a key of the file has no
+// effect, which is then no fault of the file's.
+func (x *expansion) overridesBearOn(key string) bool {
+	return slices.ContainsFunc(x.overrides.entries, func(e *entry) bool {
+		// An environment and its options decide the kind of action, and so an agent's keys.
+		ofTask := e.key == plan.Agent || e.key == plan.Env || strings.HasPrefix(e.key, plan.EnvPrefix)
+		return ofTask || x.words.mayBeIdleThrough(key, map[string]bool{e.key: true})
+	})
+}
 
 func (x *expansion) checkZipNames() {
 	var keys []string
@@ -94,7 +100,11 @@ func (x *expansion) checkRepeats(a *axis) {
 		}
 		form := strings.Join(forms, ",")
 		if met[form] {
-			x.faults.add(lead.value(i).at, lead.key, "has %s twice; %s", strings.Join(typed, " with "), x.repeatRemedy(a))
+			hint := ""
+			if !x.words.takesSizes(lead.key) {
+				hint = lead.commaHint(i)
+			}
+			x.faults.add(lead.value(i).at, lead.key, "has %s twice; %s%s", strings.Join(typed, " with "), x.repeatRemedy(a), hint)
 		}
 		met[form] = true
 	}
@@ -146,23 +156,6 @@ func (x *expansion) checkHalving() {
 	case len(x.Rungs()) == 1:
 		x.warnings.add(x.halvingAt, "halving", "drops nothing: it needs at least %d configs and %d episodes", x.Halving.Factor, x.Halving.Factor*x.Halving.MinEpisodes)
 	}
-}
-
-// commaHint explains a bad value that a comma may have split from its neighbour.
-func (s *space) commaHint(key string) string {
-	e := s.entries[key]
-	if e == nil || e.span != nil {
-		return ""
-	}
-	index := s.axisOf[key].index
-	for i := max(1, index); i <= index+1 && i < len(e.values); i++ {
-		left, right := e.values[i-1], e.values[i]
-		a, b := strings.Join(left.Texts, " "), strings.Join(right.Texts, " ")
-		if left.at.line == right.at.line && left.at.column+len(a)+1 == right.at.column && strings.Trim(a+b, "-0123456789") == "" {
-			return " (" + a + "," + b + " is two values; write decimals with a point, and thousands without a comma)"
-		}
-	}
-	return ""
 }
 
 // largestSize guesses which of the given keys makes a job too big.

@@ -96,7 +96,7 @@ func (x *expansion) checkRules() {
 		const unmatched = "matches no config; check its values, and that each key is active for the agent, or remove it"
 		switch {
 		case r.matched || slices.ContainsFunc(r.entries, func(e *entry) bool { return x.words.mayBeIdleThrough(e.key, x.faulty) }):
-		case x.search != nil || x.overridden(r.at):
+		case x.search != nil || r.at.line > 0 && len(x.overrides.entries) > 0: // a draw or --set may have left the config out
 			x.warnings.add(r.at, "exclude", unmatched)
 		default:
 			x.faults.add(r.at, "exclude", unmatched)

@@ -141,7 +141,10 @@ func (x *expansion) inspect(s *space, res *plan.Resolution) bool {
 	}
 	for _, fault := range res.Faults {
 		x.faulty[fault.Key] = true
-		x.faults.add(s.place(fault.Key), fault.Key, "%s%s", fault.Message, s.commaHint(fault.Key))
+		if e := s.entries[fault.Key]; e != nil {
+			fault.Message += e.commaHint(s.axisOf[fault.Key].index)
+		}
+		x.faults.add(s.place(fault.Key), fault.Key, "%s", fault.Message)
 	}
 	for _, warning := range res.Warnings {
 		x.warnings.add(s.place(warning.Key), warning.Key, "%s", warning.Message)

@@ -55,6 +55,16 @@ func (r *reader) freeFormValue(key string, n *node) any {
 		return x
 	}
 	switch word := strings.ToLower(n.text); word {
+	case "yes", "no", "on", "off": // as text, Python takes each for true
+		if r.words.takesSwitch(key) { // a built-in's key, which gym:NAME may have too
+			return word == "yes" || word == "on"
+		} else if r.words.freeForm(key) {
+			r.faults.add(n.at, key, "%s is unclear; write true or false for a switch, or quote it as text", n.text)
+		}
+	case "none":
+		if r.words.freeForm(key) && n.text == "None" {
+			r.faults.add(n.at, key, "None is unclear; write null for Python's None, or quote it as text")
+		}
 	case "true", "false":
 		return word == "true"
 	case "null", "~", "":

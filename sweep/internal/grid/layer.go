@@ -118,6 +118,7 @@ func (r *reader) readEntry(f field) *entry {
 	if len(e.values) == 0 {
 		return nil
 	}
+	r.warnOfSlips(e, choices)
 	return e
 }
 

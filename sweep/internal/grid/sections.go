@@ -92,6 +92,10 @@ func (r *reader) applyOverrides(root *node, overrides []string) *node {
 		if value == nil {
 			continue
 		}
+		if value.kind == scalar && !value.quoted && strings.Contains(text, "#") && !strings.Contains(value.text, "#") {
+			r.faults.add(at, "", `# starts a comment in YAML; quote the value, like --set 'label="run #2"'`)
+			continue
+		}
 		if section, _, _ := strings.Cut(key, "."); slices.Contains(sectionNames, section) {
 			root.put(field{key, at, value})
 		} else {
@@ -119,7 +123,7 @@ func (r *reader) readName(n *node, path string) string {
 		n = &node{at: position{source: path}, text: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))}
 	}
 	const longest = 200
-	if strings.Trim(n.text, ". ") == "" || len(n.text) > longest || strings.ContainsFunc(n.text, func(c rune) bool { return c == '/' || unicode.IsControl(c) }) {
+	if strings.Trim(n.text, ".~ ") == "" || len(n.text) > longest || strings.ContainsFunc(n.text, func(c rune) bool { return c == '/' || unicode.IsControl(c) }) {
 		r.faults.add(n.at, "name", "%.40q cannot name a folder under runs/; write one like name: lander, or choose the folder with --out", n.text)
 	}
 	return n.text

@@ -69,6 +69,10 @@ func (v vocabulary) takesWhole(key string) bool {
 	return v.knows(key) && !slices.ContainsFunc(v[key], func(u use) bool { return !u.Whole })
 }
 
+func (v vocabulary) takesSwitch(key string) bool {
+	return slices.ContainsFunc(v[key], func(u use) bool { return u.Allowed == "true, false" })
+}
+
 func (v vocabulary) takesSizes(key string) bool {
 	return slices.ContainsFunc(v[key], func(u use) bool { return strings.HasPrefix(u.Allowed, "sizes") })
 }
