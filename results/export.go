@@ -25,7 +25,7 @@ type ExportOptions struct {
 func (f *Folder) Export(ctx context.Context, o ExportOptions) (rows int, err error) {
 	ext := strings.ToLower(filepath.Ext(o.To))
 	if ext != parquetExt && ext != ".csv" {
-		return 0, badRequest("cannot tell the format of %s; end its name in .parquet or .csv", o.To)
+		return 0, badRequest("cannot tell the format of %s; end its name in .parquet or .csv, or add --checkpoints JOB for an .npz", o.To)
 	}
 	if err := f.checkDestination(filepath.Dir(o.To)); err != nil {
 		return 0, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"rlsweep/sweep/internal/grid"
 	"rlsweep/sweep/internal/plan"
@@ -35,10 +36,24 @@ func Load(path string, catalog Catalog, o LoadOptions) (*Plan, error) {
 		return nil, err
 	}
 	dir := cmp.Or(o.Dir, filepath.Join("runs", expanded.Name))
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s is a file, so it cannot be the run folder; choose another with --out", dir)
+	if err := checkFolder(dir); err != nil {
+		return nil, fmt.Errorf("%w; choose another run folder with --out", err)
 	}
 	return &Plan{plan: expanded, catalog: plan.Catalog(catalog), dir: dir, path: path, options: o, warnings: warnings}, nil
+}
+
+// checkFolder refuses a run folder that lies in a file's place, or among another's results.
+func checkFolder(dir string) error {
+	for dir = filepath.Clean(dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+			return fmt.Errorf("%s is a file", dir)
+		}
+		parent := filepath.Dir(dir)
+		if _, err := os.Stat(filepath.Join(parent, "state", "planned")); err == nil && slices.Contains([]string{"episodes", "evals", "checkpoints"}, filepath.Base(dir)) {
+			return fmt.Errorf("%s is for the files of the jobs in %s", dir, parent)
+		}
+	}
+	return nil
 }
 
 // Dir is the run folder.

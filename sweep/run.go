@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"rlsweep/results"
 	"rlsweep/sweep/internal/halving"
@@ -82,7 +84,9 @@ func (p *Plan) runStage(ctx context.Context, stage *plan.Plan, dir string, o Run
 	if err := runner.CheckMemory(todo); err != nil {
 		return before, refused(err)
 	}
-	if err := runner.Record(folder, p.path, stage); err != nil {
+	if err := runner.Record(folder, p.path, stage); unwritable(err) {
+		return before, refused(fmt.Errorf("%w; choose a run folder that you can write to with --out", err))
+	} else if err != nil {
 		return before, err
 	}
 	fmt.Fprintf(o.Log, "%s: %s, %d done, %d to run\n", p.plan.Name, counted(len(jobs), "job"), before.Done, len(todo))
@@ -99,6 +103,12 @@ func (p *Plan) runStage(ctx context.Context, stage *plan.Plan, dir string, o Run
 		fmt.Fprintf(o.Log, "%d of %s done and kept; the same command runs the rest\n", summary.Done, counted(len(jobs), "job"))
 	}
 	return summary, err
+}
+
+// unwritable tells a path that can never be written from a disk that is full or failing.
+func unwritable(err error) bool {
+	causes := []error{fs.ErrPermission, fs.ErrNotExist, fs.ErrExist, syscall.EROFS}
+	return slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
 }
 
 // explainWait ends a run that cannot start rung k.

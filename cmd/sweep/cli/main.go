@@ -74,8 +74,11 @@ func (a *app) execute(ctx context.Context, args []string) error {
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(a),
 	)
-	if len(args) == 0 {
+	switch {
+	case len(args) == 0:
 		args = []string{"--help"}
+	case args[0] == "help" || args[0] == "version": // as git and go take them
+		args = append(args[1:], "--"+args[0])
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
