@@ -34,15 +34,6 @@ func (f *Folder) Rank(ctx context.Context, by Scoring) (*Ranking, error) {
 	return f.rank(ctx, by, false)
 }
 
-// PrintBest writes the first top configs of each task, by the default scoring.
-func (f *Folder) PrintBest(ctx context.Context, w io.Writer, top int) error {
-	r, err := f.Rank(ctx, Scoring{})
-	if err != nil {
-		return err
-	}
-	return r.WriteText(w, top)
-}
-
 // WriteText writes a table of the first top configs of each task, or of all if top is 0.
 func (r *Ranking) WriteText(w io.Writer, top int) error {
 	_, err := io.WriteString(w, r.ranked.Text(top))
@@ -89,7 +80,7 @@ func (f *Folder) rank(ctx context.Context, by Scoring, withCurves bool) (*Rankin
 		return nil, err
 	}
 	if len(t.configs) == 0 && len(t.Skipped) > 0 {
-		return nil, fmt.Errorf("no result in %s can be read; the first is %s", f.dir, t.Skipped[0])
+		return nil, fmt.Errorf("no result in %s can be read; the first is %s; `sweep status --verify` gives the remedy", f.dir, t.Skipped[0])
 	}
 	if len(t.configs) == 0 {
 		return nil, f.nothingFinished()

@@ -131,7 +131,11 @@ func (p *Plan) explainWait(k int, o RunOptions) error {
 func (p *Plan) conclude(ctx context.Context, s runner.Summary, o RunOptions) error {
 	// Shards may be many, and each would read the whole folder.
 	if s.Done > 0 && o.Shard.Count <= 1 {
-		if err := results.Open(p.dir, o.Version).PrintBest(ctx, o.Out, bestShown); err != nil {
+		ranking, err := results.Open(p.dir, o.Version).Rank(ctx, results.Scoring{})
+		if err != nil {
+			return err
+		}
+		if err := ranking.WriteText(o.Out, bestShown); err != nil {
 			return err
 		}
 		fmt.Fprintln(o.Out)

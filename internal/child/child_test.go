@@ -55,7 +55,8 @@ func TestFailuresSayWhatHappened(t *testing.T) {
 		timeout time.Duration
 		want    string
 	}{
-		{"echo one >&2; echo two >&2; exit 3", 0, "sh exited with status 3; its stderr ends:\n    one\n    two"},
+		{"echo one >&2; echo two >&2; exit 3", 0, "sh exited with status 3; its stderr ends: two\n    one\n    two"},
+		{`printf '10%%\r20%%\rout of memory\n' >&2; exit 3`, 0, "sh exited with status 3; its stderr ends: out of memory"},
 		{"kill -KILL $$", 0, "sh was killed by SIGKILL"},
 		{"sleep 600 & exit 4", 0, "sh exited with status 4"},
 		{"seq 100000 >&2; exit 1", 0, "    99999\n    100000"},

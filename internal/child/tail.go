@@ -21,7 +21,8 @@ func (t *tail) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// quote gives the whole lines, indented, as the end of a message.
+// quote gives the whole lines, indented, as the end of a message. The last also
+// comes first, since long lists of failures show one line of each.
 func (t *tail) quote() string {
 	end := bytes.TrimSpace(t.end)
 	if _, whole, found := bytes.Cut(end, []byte("\n")); found && t.cut {
@@ -30,5 +31,10 @@ func (t *tail) quote() string {
 	if len(end) == 0 {
 		return ""
 	}
-	return "; its stderr ends:\n    " + strings.ReplaceAll(strings.ToValidUTF8(string(end), "?"), "\n", "\n    ")
+	text := strings.ToValidUTF8(string(end), "?")
+	last := text[1+strings.LastIndexAny(text, "\r\n"):]
+	if !strings.Contains(text, "\n") {
+		return "; its stderr ends: " + last
+	}
+	return "; its stderr ends: " + last + "\n    " + strings.ReplaceAll(text, "\n", "\n    ")
 }

@@ -70,6 +70,11 @@ func parseReport(line []byte) (report, error) {
 			return nil, fmt.Errorf("must have a whole number from 0 up for %q", key)
 		}
 	}
+	for _, key := range []string{"train_seconds", "play_seconds"} {
+		if r[key] < 0 {
+			return nil, fmt.Errorf("must have a number from 0 up for %q", key)
+		}
+	}
 	return r, nil
 }
 

@@ -22,16 +22,17 @@ var goodLines = map[string]rl.Episode{
 }
 
 var badLines = map[string]string{
-	`Epoch 1`:                                 "print everything else to stderr",
-	`{'return': 1, 'steps': 2}`:               "is not an episode",
-	`[1, 2]`:                                  "is not an episode",
-	`{"reward": 1, "steps": 2}`:               `has no "return"`,
-	`{"return": 1}`:                           `has no "steps"`,
-	`{"return": "1", "steps": 2}`:             `a number, true or false for "return"`,
-	`{"return": 1, "steps": 2.5}`:             `whole number from 0 up for "steps"`,
-	`{"return": 1, "steps": null}`:            `whole number from 0 up for "steps"`,
-	`{"return": 1, "steps": 2, "updates":-1}`: `whole number from 0 up for "updates"`,
-	`{"return": Infinity, "steps": 2}`:        "diverged",
+	`Epoch 1`:                                        "print everything else to stderr",
+	`{'return': 1, 'steps': 2}`:                      "is not an episode",
+	`[1, 2]`:                                         "is not an episode",
+	`{"reward": 1, "steps": 2}`:                      `has no "return"`,
+	`{"return": 1}`:                                  `has no "steps"`,
+	`{"return": "1", "steps": 2}`:                    `a number, true or false for "return"`,
+	`{"return": 1, "steps": 2.5}`:                    `whole number from 0 up for "steps"`,
+	`{"return": 1, "steps": null}`:                   `whole number from 0 up for "steps"`,
+	`{"return": 1, "steps": 2, "updates":-1}`:        `whole number from 0 up for "updates"`,
+	`{"return": 1, "steps": 2, "train_seconds": -4}`: `number from 0 up for "train_seconds"`,
+	`{"return": Infinity, "steps": 2}`:               "diverged",
 }
 
 func TestLinesBecomeEpisodes(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"time"
 
 	"rlsweep/internal/child"
@@ -47,7 +48,7 @@ func (s *Settings) Run(ctx context.Context, request Request) ([]rl.Episode, erro
 }
 
 func readEpisodes(process *child.Process) (episodes []rl.Episode, err error) {
-	previous, since, size := rl.Episode{Index: -1}, time.Now(), 0
+	previous, since, size, sum := rl.Episode{Index: -1}, time.Now(), 0, 0.0
 	for {
 		line, err := process.ReadLine()
 		if errors.Is(err, io.EOF) {
@@ -60,6 +61,9 @@ func readEpisodes(process *child.Process) (episodes []rl.Episode, err error) {
 		}
 		if previous, err = parseEpisode(line, previous, time.Since(since).Seconds()); err != nil {
 			return episodes, process.Fail(err)
+		}
+		if sum += previous.Return; math.IsInf(sum, 0) {
+			return episodes, process.Fail(fmt.Errorf("%w: the returns up to episode %d have no finite sum", rl.ErrDiverged, previous.Index))
 		}
 		episodes, since = append(episodes, previous), time.Now()
 	}
