@@ -166,6 +166,14 @@ func TestAnUnfinishedSweepSaysWhatIsMissing(t *testing.T) {
 		"Not ranked: 1 planned config", "Left out "+f.episodesPath("a-1"))
 }
 
+func TestAFolderWithNothingReadablePointsToTheRemedy(t *testing.T) {
+	f := newFolder(t)
+	saveScores(t, f, "a", "", 5)
+	overwrite(t, f.episodesPath("a-0"), "")
+	_, err := f.Rank(t.Context(), Scoring{})
+	requireText(t, fmt.Sprint(err), f.episodesPath("a-0"), "status --verify")
+}
+
 func TestTheWinnersGridKeepsValuesAndAvoidsUsedSeeds(t *testing.T) {
 	f := newFolder(t)
 	job := testJob("a", 1003, `"reg":1e-09,"hidden":"64x64","weights":[1.0,2.5],"args.mode":"true","args.wind":"no"`)
