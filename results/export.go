@@ -38,7 +38,11 @@ func (f *Folder) Export(ctx context.Context, o ExportOptions) (rows int, err err
 		if ext == parquetExt {
 			return e.write(ctx, flat.NewParquet(w, e.layout.Fields(), f.metadata()))
 		}
-		return e.write(ctx, flat.NewCSV(w, e.layout.Fields()))
+		out, err := flat.NewCSV(w, e.layout.Fields())
+		if err != nil {
+			return err
+		}
+		return e.write(ctx, out)
 	})
 	return e.rows, err
 }
@@ -97,6 +101,7 @@ func (f *Folder) surveyForExport(ctx context.Context, evals bool) (*export, erro
 
 type heading struct {
 	job     Job
+	rows    int
 	metrics []string
 }
 
@@ -104,6 +109,7 @@ func (e *export) readHeading(jobID string) (h heading, err error) {
 	path := e.pathOf(jobID)
 	file, job, err := openOwnFile(path, jobID)
 	if h.job = job; err == nil {
+		h.rows = file.rows()
 		err = json.Unmarshal([]byte(cmp.Or(file.reader.Metadata(metricsKey), "[]")), &h.metrics)
 	}
 	return h, e.unreadable(path, err)
@@ -120,16 +126,20 @@ func (e *export) add(h heading) error {
 		e.layout.AddParams(params)
 	}
 	e.layout.AddMetrics(h.metrics)
+	e.rows += h.rows
 	e.jobs = append(e.jobs, exportedJob{h.job.ID, h.job.ConfigID, h.job.Seed, h.metrics})
 	return nil
 }
 
 func (e *export) write(ctx context.Context, out flat.Writer) error {
-	err := inOrder(ctx, e.jobs, e.readBlock, func(block flat.Block) error {
-		e.rows += block.Rows
-		return out.Write(block)
-	})
-	if err != nil {
+	prepare := func(job exportedJob) (func() error, error) {
+		block, err := e.readBlock(job)
+		if err != nil {
+			return nil, err
+		}
+		return out.Prepare(block), nil
+	}
+	if err := inOrder(ctx, e.jobs, prepare, func(write func() error) error { return write() }); err != nil {
 		return err
 	}
 	return out.Close()

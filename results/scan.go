@@ -51,7 +51,7 @@ func (f *Folder) noEvaluations() error {
 // inOrder runs read on all processors, and hands the outcomes to use in the order
 // of items. It holds few at a time, so memory does not grow with the folder.
 func inOrder[Item, Outcome any](ctx context.Context, items []Item, read func(Item) (Outcome, error), use func(Outcome) error) error {
-	const mostWorkers, ahead = 8, 32
+	const mostWorkers, ahead = 8, 16
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(1 + min(runtime.GOMAXPROCS(0), mostWorkers))
 	queue := make(chan chan Outcome, ahead)

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"sync"
 
 	"rlsweep/results/internal/table"
 )
@@ -13,21 +14,33 @@ import (
 type csvWriter struct {
 	out    io.Writer
 	fields []table.Field
-	lines  []byte
+	spare  sync.Pool // of *[]byte, whose lines have been written
 }
 
 // NewCSV writes UTF-8 with a header line. A null is an empty cell.
-func NewCSV(out io.Writer, fields []table.Field) Writer {
-	w := &csvWriter{out: out, fields: fields}
+func NewCSV(out io.Writer, fields []table.Field) (Writer, error) {
+	var header []byte
 	for _, f := range fields {
-		w.lines = append(appendText(w.lines, f.Name), ',')
+		header = append(appendText(header, f.Name), ',')
 	}
-	w.lines[len(w.lines)-1] = '\n'
-	return w
+	header[len(header)-1] = '\n'
+	_, err := out.Write(header)
+	return &csvWriter{out: out, fields: fields, spare: sync.Pool{New: func() any { return new([]byte) }}}, err
 }
 
-func (w *csvWriter) Write(b Block) error {
-	const flushAt = 1 << 20
+func (w *csvWriter) Prepare(b Block) func() error {
+	lines := w.spare.Get().(*[]byte)
+	*lines = w.appendLines((*lines)[:0], b)
+	return func() error {
+		defer w.spare.Put(lines)
+		_, err := w.out.Write(*lines)
+		return err
+	}
+}
+
+func (w *csvWriter) Close() error { return nil }
+
+func (w *csvWriter) appendLines(lines []byte, b Block) []byte {
 	repeated := make([][]byte, len(w.fields))
 	for i, f := range w.fields {
 		if b.Columns[i].Len() == 1 {
@@ -37,26 +50,14 @@ func (w *csvWriter) Write(b Block) error {
 	for row := range b.Rows {
 		for i, f := range w.fields {
 			if repeated[i] != nil {
-				w.lines = append(w.lines, repeated[i]...)
+				lines = append(lines, repeated[i]...)
 			} else {
-				w.lines = append(appendCell(w.lines, f.Kind, &b.Columns[i], row), ',')
+				lines = append(appendCell(lines, f.Kind, &b.Columns[i], row), ',')
 			}
 		}
-		if w.lines[len(w.lines)-1] = '\n'; len(w.lines) >= flushAt {
-			if err := w.flush(); err != nil {
-				return err
-			}
-		}
+		lines[len(lines)-1] = '\n'
 	}
-	return nil
-}
-
-func (w *csvWriter) Close() error { return w.flush() }
-
-func (w *csvWriter) flush() error {
-	_, err := w.out.Write(w.lines)
-	w.lines = w.lines[:0]
-	return err
+	return lines
 }
 
 func appendCell(line []byte, kind table.Kind, c *table.Column, row int) []byte {

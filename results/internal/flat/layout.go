@@ -20,7 +20,9 @@ type Block struct {
 
 // Writer writes blocks as one table.
 type Writer interface {
-	Write(Block) error
+	// Prepare may be called concurrently. What it returns adds the block to the
+	// table, and is called one at a time.
+	Prepare(Block) (write func() error)
 	Close() error
 }
 

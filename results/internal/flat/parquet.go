@@ -21,7 +21,11 @@ func NewParquet(out io.Writer, fields []table.Field, metadata map[string]string)
 	return &parquetWriter{out: table.NewWriter(out, fields), metadata: metadata, group: make([]table.Column, len(fields))}
 }
 
-func (w *parquetWriter) Write(b Block) error {
+func (w *parquetWriter) Prepare(b Block) func() error {
+	return func() error { return w.write(b) }
+}
+
+func (w *parquetWriter) write(b Block) error {
 	if w.rows*len(w.group) >= groupCells {
 		if err := w.flush(); err != nil {
 			return err
