@@ -15,7 +15,7 @@ import (
 type trial struct {
 	point         []float64 // the weights, on the tuner's chart
 	reward, steps float64
-	discounted    float64 // the sum of rewards, discounted by gamma
+	sights        [][]float64 // a sample of the observations
 }
 
 // tuner learns from trials which weights to try.
@@ -59,7 +59,6 @@ type agent struct {
 	tuner    tuner
 	chart    chart
 	capacity int
-	gamma    float64
 
 	current trial
 	history
@@ -71,7 +70,7 @@ func (a *agent) Greedy(step *rl.Step) { a.law.act(step.Action, a.best, step.Obse
 
 func (a *agent) Observe(step *rl.Step) bool {
 	a.current.reward += step.Reward
-	a.current.discounted += math.Pow(a.gamma, a.current.steps) * step.Reward
+	a.current.see(step.Observation, step.Rand)
 	a.current.steps++
 	if a.job.TotalSteps > 0 {
 		a.progress = float64(step.Taken+1) / float64(a.job.TotalSteps)

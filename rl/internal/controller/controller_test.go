@@ -89,13 +89,13 @@ func TestLinearLawSpansBoundedActionsAndLeavesOthers(t *testing.T) {
 func TestLikelihoodGradientMatchesFiniteDifferences(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	x, y := linalg.Shape(randomPoint(45, rng), 15, 3), standardise(randomPoint(15, rng))
-	var p process
+	p := process{behaviour: func(x []float64) []float64 { return []float64{x[0] * x[1], x[2]} }}
 	if err := p.fit(x, y); err != nil {
 		t.Fatal(err)
 	}
 	likelihood := func(i int, change float64) float64 {
 		p.logs[i] += change
-		if err := p.condition(x, y); err != nil {
+		if err := p.condition(y); err != nil {
 			t.Fatal(err)
 		}
 		sum := -floats.Dot(y, p.alpha) / 2
@@ -113,8 +113,62 @@ func TestLikelihoodGradientMatchesFiniteDifferences(t *testing.T) {
 }
 
 func TestAFailureScoresLowAmongManyEqualSuccesses(t *testing.T) {
-	success := trial{reward: 500, discounted: 180}
-	if got := scores([]trial{{reward: 9, discounted: 8}, success, success, success}); got[0] >= got[1] {
+	success := trial{reward: 500, steps: 500}
+	if got := scores([]trial{{reward: 9, steps: 9}, success, success, success}); got[0] >= got[1] {
 		t.Errorf("scores %v, want the first lowest", got)
+	}
+}
+
+func TestRoundingInAConstantRewardDoesNotMoveTheScores(t *testing.T) {
+	var trials []trial
+	for _, steps := range []int{3, 10, 30, 70, 500} {
+		next := trial{steps: float64(steps)}
+		for range steps {
+			next.reward += 0.1
+		}
+		trials = append(trials, next)
+	}
+	if got := scores(trials)[1:]; !slices.IsSorted(got) {
+		t.Errorf("scores %v, want them to rise with the return", got)
+	}
+}
+
+func TestBehaviourDistanceIsTheShareOfProbesWithAnotherAction(t *testing.T) {
+	env := physics.Spec{ObservationSize: 2, Actions: 2}
+	b := behaviour{env: env, law: lawFor(env), chart: chart{-1, 1}, probes: [][]float64{{1, 0}, {0, 1}, {1, 1}, {-1, -1}}}
+	of := func(weights ...float64) []float64 { return slices.Clone(b.of(b.chart.point(weights))) }
+	for want, other := range map[float64][]float64{0: of(0.1, 0.05), 0.25: of(1, -0.5), 1: of(-1, -0.5)} {
+		if got := math.Pow(floats.Distance(of(1, 0.5), other, 2), 2); math.Abs(got-want) > 1e-12 {
+			t.Errorf("squared distance %v, want %v", got, want)
+		}
+	}
+}
+
+func TestSightsAreSpreadOverTheWholeTrial(t *testing.T) {
+	rng, mean := rand.New(rand.NewPCG(3, 4)), 0.0
+	const repeats = 50
+	for range repeats {
+		var seen trial
+		for ; seen.steps < 1000; seen.steps++ {
+			seen.see([]float64{seen.steps}, rng)
+		}
+		mean += floats.Sum(slices.Concat(seen.sights...)) / sightsPerTrial / repeats
+	}
+	if math.Abs(mean-500) > 30 {
+		t.Errorf("the mean step of the sights is %v, want about 500", mean)
+	}
+}
+
+func TestTheLeaderHasTheHighestPosteriorMean(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for range 20 {
+		x, y := linalg.Shape(randomPoint(60, rng), 30, 2), standardise(randomPoint(30, rng))
+		p := process{behaviour: slices.Clone[[]float64]}
+		if err := p.fit(x, y); err != nil {
+			t.Fatal(err)
+		}
+		if got, want := p.leader(y), x.Row(floats.MaxIdx(p.bounds(x, 0))); !slices.Equal(got, want) {
+			t.Errorf("leader %v, want %v", got, want)
+		}
 	}
 }

@@ -9,12 +9,22 @@ import (
 	"rlsweep/rl/internal/linalg"
 )
 
-// process is a Gaussian process of variance 1 on the unit cube, with a Matérn-3/2
-// kernel. It learns its noise and a length for each dimension.
+// process is a Gaussian process on the unit cube. With M for Matérn-3/2, its kernel is
+//
+//	(1 − β)·M(|(x − x′)/lengths|) + β·M(|b(x) − b(x′)|/behaviourLength) + (x − ½)·(x′ − ½)
+//
+// It learns its noise and the lengths. The last term carries a trend into places
+// that no trial is near.
 type process struct {
+	behaviour func(point []float64) []float64 // b
+
 	// Logarithms of each dimension's inverse length, and last of the noise's
 	// variance, relative to their prior medians.
 	logs []float64
+
+	tried      linalg.Matrix[float64]
+	behaviours linalg.Points[float32]
+	unlearned  linalg.Matrix[float64] // the last two terms, between the trials
 
 	inverseLengths []float64
 	noise          float64
@@ -25,33 +35,41 @@ type process struct {
 }
 
 const (
-	priorLength   = 0.23 // times the cube's diagonal
-	priorNoise    = 0.2
-	priorSpread   = 0.7 // of each logarithm
-	ascentSteps   = 2
-	ascentRate    = 0.1
-	largestAscent = 0.2
+	behaviourShare  = 0.35 // β
+	behaviourLength = 0.6
+	priorLength     = 0.17 // times the cube's diagonal
+	priorNoise      = 0.25
+	priorSpread     = 0.7 // of each logarithm
+	ascentRate      = 0.15
+	largestAscent   = 0.3
+	// leastNoise keeps the system solvable when repeated trials score exactly alike.
+	leastNoise = 1e-4
 )
 
-// fit conditions the process on y at the rows of x. On the way it takes a few
-// steps up the posterior of its logs, from where the last fit left them.
+// fit conditions the process on y at the rows of x. On the way it takes one step
+// up the posterior of its logs, from where the last fit left them.
 func (p *process) fit(x linalg.Matrix[float64], y []float64) error {
 	if p.logs == nil {
 		p.logs, p.inverseLengths = make([]float64, x.Cols+1), make([]float64, x.Cols)
 	}
-	for range ascentSteps {
-		if err := p.condition(x, y); err != nil {
-			return err
-		}
-		for i, slope := range p.likelihoodGradient() {
-			slope -= p.logs[i] / (priorSpread * priorSpread)
-			p.logs[i] += clamp(ascentRate*slope, -largestAscent, largestAscent)
-		}
+	p.tried = x
+	p.behaviours.Reset(len(p.behaviour(x.Row(0))))
+	for i := range x.Rows {
+		p.behaviours.Append(p.scaledBehaviour(x.Row(i)))
 	}
-	return p.condition(x, y)
+	p.unlearned = p.unlearnedTerms(x)
+	if err := p.condition(y); err != nil {
+		return err
+	}
+	for i, slope := range p.likelihoodGradient() {
+		slope -= p.logs[i] / (priorSpread * priorSpread)
+		p.logs[i] += clamp(ascentRate*slope, -largestAscent, largestAscent)
+	}
+	return p.condition(y)
 }
 
-func (p *process) condition(x linalg.Matrix[float64], y []float64) error {
+func (p *process) condition(y []float64) error {
+	x := p.tried
 	for d := range p.inverseLengths {
 		p.inverseLengths[d] = math.Exp(p.logs[d]) / (priorLength * math.Sqrt(float64(x.Cols)))
 	}
@@ -62,8 +80,9 @@ func (p *process) condition(x linalg.Matrix[float64], y []float64) error {
 		p.points.Append(p.scale(p.scaled.Row(i), x.Row(i)))
 	}
 	p.factor.Resize(x.Rows, x.Rows)
+	p.factor.CopyFrom(p.unlearned)
+	p.addLearnedTerm(p.factor, x)
 	for i := range x.Rows {
-		p.points.Kernel(p.factor.Row(i), linalg.Matern32, p.scaled.Row(i))
 		p.factor.Row(i)[i] += p.noise + leastNoise
 	}
 	if !linalg.Cholesky(p.factor) {
@@ -74,8 +93,39 @@ func (p *process) condition(x linalg.Matrix[float64], y []float64) error {
 	return nil
 }
 
-// leastNoise keeps the system solvable when repeated trials score exactly alike.
-const leastNoise = 1e-8
+// unlearnedTerms returns the kernel's last two terms, for the rows of x against the trials.
+func (p *process) unlearnedTerms(x linalg.Matrix[float64]) linalg.Matrix[float64] {
+	terms, likeness := linalg.New[float64](x.Rows, p.tried.Rows), make([]float32, p.tried.Rows)
+	for i := range x.Rows {
+		p.behaviours.Kernel(likeness, linalg.Matern32, p.scaledBehaviour(x.Row(i)))
+		for j, k := range likeness {
+			terms.Row(i)[j] = behaviourShare*float64(k) + trend(x.Row(i), p.tried.Row(j))
+		}
+	}
+	return terms
+}
+
+// addLearnedTerm adds the kernel's first term, for the rows of x against the trials.
+func (p *process) addLearnedTerm(terms, x linalg.Matrix[float64]) {
+	likeness, z := make([]float64, p.tried.Rows), make([]float64, x.Cols)
+	for i := range x.Rows {
+		p.points.Kernel(likeness, linalg.Matern32, p.scale(z, x.Row(i)))
+		linalg.Axpy(terms.Row(i), 1-behaviourShare, likeness)
+	}
+}
+
+func trend(a, b []float64) (sum float64) {
+	for d := range a {
+		sum += (a[d] - 0.5) * (b[d] - 0.5)
+	}
+	return sum
+}
+
+func (p *process) scaledBehaviour(point []float64) []float64 {
+	b := p.behaviour(point)
+	linalg.Scale(b, 1/behaviourLength, b)
+	return b
+}
 
 func (p *process) scale(z, x []float64) []float64 {
 	for d, inverse := range p.inverseLengths {
@@ -99,7 +149,7 @@ func (p *process) likelihoodGradient() []float64 {
 		p.points.SquaredDistances(squared, zi)
 		gradient[dims] += (p.alpha[i]*p.alpha[i] - inverse.Row(i)[i]) * p.noise / 2
 		for j := range i {
-			weight := (p.alpha[i]*p.alpha[j] - inverse.Row(i)[j]) * -3 * math.Exp(-math.Sqrt(3*squared[j]))
+			weight := (p.alpha[i]*p.alpha[j] - inverse.Row(i)[j]) * (1 - behaviourShare) * -3 * math.Exp(-math.Sqrt(3*squared[j]))
 			for d, zj := range p.scaled.Row(j) {
 				gradient[d] += weight * (zi[d] - zj) * (zi[d] - zj)
 			}
@@ -110,17 +160,23 @@ func (p *process) likelihoodGradient() []float64 {
 
 // bounds returns mean + sigmas·(standard deviation) at each row of x.
 func (p *process) bounds(x linalg.Matrix[float64], sigmas float64) []float64 {
-	n, z := len(p.alpha), make([]float64, x.Cols)
-	bounds, rows, columns := make([]float64, x.Rows), linalg.New[float64](x.Rows, n), linalg.New[float64](n, x.Rows)
+	bounds, rows, columns := make([]float64, x.Rows), p.unlearnedTerms(x), linalg.New[float64](p.tried.Rows, x.Rows)
+	p.addLearnedTerm(rows, x)
 	for i := range bounds {
-		p.points.Kernel(rows.Row(i), linalg.Matern32, p.scale(z, x.Row(i)))
 		bounds[i] = linalg.Dot(rows.Row(i), p.alpha)
 	}
 	linalg.Transpose(columns, rows)
 	linalg.SolveUpper(p.factor, linalg.Transposed, columns)
 	linalg.Transpose(rows, columns)
 	for i := range bounds {
-		bounds[i] += sigmas * math.Sqrt(max(0, 1-linalg.Dot(rows.Row(i), rows.Row(i))))
+		bounds[i] += sigmas * math.Sqrt(max(0, 1+trend(x.Row(i), x.Row(i))-linalg.Dot(rows.Row(i), rows.Row(i))))
 	}
 	return bounds
+}
+
+// leader returns the trial with the highest posterior mean, Kα = y − noise·α.
+func (p *process) leader(y []float64) []float64 {
+	means := slices.Clone(y)
+	linalg.Axpy(means, -p.noise-leastNoise, p.alpha)
+	return p.tried.Row(slices.Index(means, slices.Max(means)))
 }

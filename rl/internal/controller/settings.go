@@ -25,7 +25,6 @@ const firstWeight = 0.5
 type settings struct {
 	weights  []float64 // empty if the law is not known before the environment opens
 	capacity int
-	gamma    float64
 	useBook  bool
 	book     bookTuner
 	ucb      ucbTuner
@@ -41,7 +40,6 @@ func (s *settings) Declare(p *param.Set, env physics.Spec) {
 	s.useBook = p.Choice("tuner", "ucb", []string{"ucb", "book"}, "our way of choosing trials, or the book's") == "book"
 	p.When(!s.useBook, "tuner: ucb", func() {
 		s.capacity = declareCapacity(p, 200)
-		s.gamma = p.Float("gamma", 0.995, param.Between(0, 1), "discount per step, in the discounted half of a trial's score")
 		s.ucb = declareUCBTuner(p)
 	})
 	p.When(s.useBook, "tuner: book", func() {
@@ -72,7 +70,7 @@ func (s *settings) Estimate(job rl.Job) rl.Estimate {
 		m += kernel.CountTerms(size, s.book.fit.Order)
 	}
 	return rl.Estimate{
-		Bytes:   8 * (3*m*m + 4*trials*float64(size)),
+		Bytes:   8 * (4*m*m + trials*float64(4*size+sightsPerTrial*job.Env.ObservationSize+probeCount*max(job.Env.Actions, len(job.Env.Low)))),
 		Seconds: steps*1e-5 + episodes*(5e-3+m*m*m/2e10),
 	}
 }
@@ -86,7 +84,9 @@ func (s *settings) New(job rl.Job) rl.Agent {
 	if s.useBook {
 		a.tuner, a.chart = new(s.book), chart{a.law.low, 1}
 	} else {
-		a.tuner, a.chart, a.gamma = new(s.ucb), chart{a.law.low, 2}, s.gamma
+		tuner := s.ucb
+		a.tuner, a.chart = &tuner, chart{a.law.low, ucbChartPower}
+		tuner.behaviour = behaviour{env: job.Env, law: a.law, chart: a.chart}
 	}
 	return a
 }
