@@ -98,6 +98,7 @@ func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
 	if err := a.admit(ctx, rng); err != nil {
 		return nil, err
 	}
+	a.chargeCrowding()
 	if err := a.critic.sweep(ctx, &a.settings, &a.design, a.replay.points); err != nil {
 		return nil, err
 	}
@@ -146,10 +147,21 @@ func (a *agent) appraise(p *point, state []float64) {
 	}
 }
 
+// chargeCrowding sets a toll on each step that grows with the points stored near it,
+// which draws the policy out of a rut. Measuring it in residuals frees it from the
+// rewards' units, and lets it fade as the value comes to fit.
+func (a *agent) chargeCrowding() {
+	for i := range a.replay.points {
+		a.replay.points[i].toll = 0
+	}
+	unit := a.judge.medianSize(a.critic.residuals(a.replay.points, trace{}))
+	a.replay.setTolls(a.crowdingCost*unit, a.design.basis.Landmarks.Rows)
+}
+
 // estimateAdvantages sets a.advantages, centred over the actions at each point.
 func (a *agent) estimateAdvantages(ctx context.Context) error {
 	points := a.replay.points
-	residuals := a.critic.residuals(points, a.advantageLambda, 0)
+	residuals := a.critic.residuals(points, a.advantageTrace)
 	if a.method == HJB {
 		if err := a.model.lookAhead(ctx, &a.settings, &a.design, &a.replay, a.critic.weights); err != nil {
 			return err
@@ -171,10 +183,10 @@ func (a *agent) estimateAdvantages(ctx context.Context) error {
 	return nil
 }
 
-// bellmanError is the mean of |r + γV(s′) − V(s)|.
+// bellmanError is the mean of |r − toll + γV(s′) − V(s)|.
 func (a *agent) bellmanError() float64 {
 	sum := 0.0
-	for _, residual := range a.critic.residuals(a.replay.points, 0, 0) {
+	for _, residual := range a.critic.residuals(a.replay.points, trace{}) {
 		sum += math.Abs(residual)
 	}
 	return sum / float64(a.replay.steps)

@@ -16,7 +16,7 @@ type critic struct {
 
 // sweep fits V to its own λ-returns a few times, starting from the points' values:
 //
-//	(ΦᵀΦ + reg·P)θ = Φᵀ(V + Σₖ (γλ)ᵏ δₜ₊ₖ)
+//	(ΦᵀΦ + reg·P)θ = Φᵀ(V + Δ)
 func (c *critic) sweep(ctx context.Context, s *settings, d *design, points []point) error {
 	if err := c.ridge.factor(d, s.critic, d.grams...); err != nil {
 		return err
@@ -25,7 +25,7 @@ func (c *critic) sweep(ctx context.Context, s *settings, d *design, points []poi
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		returns := c.residuals(points, s.valueLambda, s.greediness)
+		returns := c.residuals(points, s.valueTrace)
 		for i := range points {
 			if points[i].isStep() {
 				returns[i] += points[i].value
@@ -41,18 +41,27 @@ func (c *critic) sweep(ctx context.Context, s *settings, d *design, points []poi
 	return nil
 }
 
-// residuals returns Σₖ (γλ)ᵏ δₜ₊ₖ for each step, as far as its run is stored, and 0
-// for other points, where δ = r + γV(s′) − V(s) + greediness·regret. The result
-// is valid until the next call.
-func (c *critic) residuals(points []point, lambda, greediness float64) []float64 {
+// trace says how residuals are summed along a run. The zero value takes each alone.
+type trace struct {
+	lambda, greediness float64
+	// Old runs were played by a worse policy. Blaming a state for all that followed
+	// it then would teach the agent to stall short of it for ever.
+	optimism float64
+}
+
+// residuals returns Δ = δ + γλΔ′ for each step, as far as its run is stored, and 0
+// for other points, where δ = r − toll + γV(s′) − V(s) + greediness·regret. A negative
+// Δ′ counts only 1 − optimism times. The result is valid until the next call.
+func (c *critic) residuals(points []point, t trace) []float64 {
 	c.traces = resize(c.traces, len(points))
 	for i := len(points) - 1; i >= 0; i-- {
-		p, trace := &points[i], 0.0
+		p, sum := &points[i], 0.0
 		if p.isStep() {
-			ahead := points[i+1].value + float64(lambda*c.traces[i+1])
-			trace = p.reward + float64(p.discount*ahead) - p.value + float64(greediness*p.regret)
+			later := max(c.traces[i+1], (1-t.optimism)*c.traces[i+1])
+			ahead := points[i+1].value + float64(t.lambda*later)
+			sum = p.reward - p.toll + float64(p.discount*ahead) - p.value + float64(t.greediness*p.regret)
 		}
-		c.traces[i] = trace
+		c.traces[i] = sum
 	}
 	return c.traces
 }

@@ -85,7 +85,7 @@ var drift = world{
 }
 
 func TestEveryMethodFindsTheBestValuesAndActionsOfACorridor(t *testing.T) {
-	const exact = "gamma=0.8 action_repeat=1 reg=1e-4 bandwidth=0.2 greediness=1 residual_clip=1e9 eps_end=0.6 value_lambda=0.2 advantage_lambda=0"
+	const exact = "gamma=0.8 action_repeat=1 reg=1e-4 bandwidth=0.2 greediness=1 residual_clip=1e9 eps_end=0.6 value_lambda=0.2 advantage_lambda=0 optimism=0 crowding_cost=0"
 	for _, method := range []Method{Q, AC, PG, HJB} {
 		a := corridor.train(t, method, exact, 80, nil)
 		value := kernel.NewModel(a.design.basis, a.critic.weights)
@@ -111,9 +111,38 @@ func TestOnlyATerminationEndsTheValue(t *testing.T) {
 		r.extend(step, 0.9)
 		r.end(step)
 		r.points[1].value = 10
-		if got := new(critic).residuals(r.points, 0.5, 0)[0]; got != c.want {
+		if got := new(critic).residuals(r.points, trace{lambda: 0.5})[0]; got != c.want {
 			t.Errorf("%+v: target %v", c, got)
 		}
+	}
+}
+
+func TestOptimismDiscountsOnlyLaterBadSurprises(t *testing.T) {
+	for later, want := range map[float64]float64{8: 3, -8: 0.5} {
+		points := []point{{reward: 1, discount: 0.5}, {reward: later}, {action: noAction}}
+		got := new(critic).residuals(points, trace{lambda: 0.5, optimism: 0.75})
+		if !slices.Equal(got, []float64{want, later, 0}) {
+			t.Errorf("with a later reward of %v the residuals are %v, want %v first", later, got, want)
+		}
+	}
+}
+
+func TestTollsGrowWithCrowding(t *testing.T) {
+	r := replay{points: []point{{cell: 0}, {cell: 1}, {cell: 1}, {cell: 1}}}
+	r.setTolls(2, 4)
+	if got, want := []float64{r.points[0].toll, r.points[3].toll}, []float64{2 * math.Ln2, 4 * math.Ln2}; !floats.EqualApprox(got, want, 1e-12) {
+		t.Errorf("tolls %v, want %v", got, want)
+	}
+}
+
+func TestScalingTheRewardsChangesNoAction(t *testing.T) {
+	louder := drift
+	louder.move = func(s []float64, action int) ([]float64, float64, bool) {
+		next, reward, over := drift.move(s, action)
+		return next, 1024 * reward, over
+	}
+	if plain, loud := drift.train(t, AC, "", 12, nil), louder.train(t, AC, "", 12, nil); !slices.Equal(plain.replay.states, loud.replay.states) {
+		t.Error("the two agents went different ways")
 	}
 }
 

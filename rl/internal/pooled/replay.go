@@ -28,6 +28,7 @@ type point struct {
 
 	row    int     // of the design's features; noRow until the design has seen it
 	cell   int     // the nearest landmark
+	toll   float64 // taken off the reward for crowding
 	value  float64 // V(s), as last fitted
 	regret float64 // max A(s,·) − A(s,action), as last fitted
 }
@@ -123,16 +124,7 @@ func (r *replay) evict(capacity int, ageWeight float64, rng *rand.Rand) {
 // scoreRuns scores each run by the mean of log(points near the same landmark) +
 // ageWeight·age, less 1 for each termination in it, plus Gumbel noise.
 func (r *replay) scoreRuns(length int, ageWeight float64, rng *rand.Rand) {
-	clear(r.crowding)
-	for _, p := range r.points {
-		for p.cell >= len(r.crowding) {
-			r.crowding = append(r.crowding, 0)
-		}
-		r.crowding[p.cell]++
-	}
-	for cell, count := range r.crowding {
-		r.crowding[cell] = math.Log(count)
-	}
+	r.measureCrowding(math.Log)
 	now := r.points[len(r.points)-1].episode
 	r.runs = r.runs[:0]
 	for start := 0; start < len(r.points); start += length {
@@ -147,6 +139,30 @@ func (r *replay) scoreRuns(length int, ageWeight float64, rng *rand.Rand) {
 			}
 		}
 		r.runs = append(r.runs, next)
+	}
+}
+
+// setTolls charges each point rate·log(1 + its cell's points over the mean of that many cells).
+func (r *replay) setTolls(rate float64, cells int) {
+	mean := float64(len(r.points)) / float64(cells)
+	r.measureCrowding(func(count float64) float64 { return math.Log1p(count / mean) })
+	for i := range r.points {
+		r.points[i].toll = rate * r.crowding[r.points[i].cell]
+	}
+}
+
+// measureCrowding sets r.crowding to a measure of each cell's count of points.
+func (r *replay) measureCrowding(measure func(count float64) float64) {
+	clear(r.crowding)
+	for i := range r.points {
+		cell := r.points[i].cell
+		for cell >= len(r.crowding) {
+			r.crowding = append(r.crowding, 0)
+		}
+		r.crowding[cell]++
+	}
+	for cell, count := range r.crowding {
+		r.crowding[cell] = measure(count)
 	}
 }
 
