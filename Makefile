@@ -13,7 +13,7 @@ BENCH_PYTHON ?= $(CURDIR)/.tools/bench/bin/python
 PACKAGES := python=3.12 scipy pandas pyarrow gymnasium=1.2.3 box2d-py pygame
 PACKAGES_test := python-duckdb ruff=0.16.9 mypy=1.20.0 shellcheck
 PACKAGES_bench := stable-baselines3 'pytorch=*=cpu*'
-SHELL_SCRIPTS := .ci/run slurm/array.sh scripts/dist scripts/with-slurm
+SHELL_SCRIPTS := .ci/run slurm/array.sh scripts/dist scripts/emulate-avx512 scripts/with-slurm
 
 .PHONY: build run test install dist lint lint-scripts test-interop test-slurm bench
 
@@ -47,7 +47,7 @@ test-interop: $(TEST_PYTHON)
 	SWEEP_PYTHON=$(TEST_PYTHON) go test -tags interop -run '^TestInterop' -count=1 ./...
 
 test-slurm:
-	go test -tags slurm -run '^TestSlurm' -count=1 -timeout 20m ./slurm
+	go test -tags slurm -count=1 -parallel 4 -timeout 20m ./slurm
 
 bench: build $(BENCH_PYTHON)
 	$(BENCH_PYTHON) scripts/bench/main.py $(ROWS)

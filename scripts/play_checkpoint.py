@@ -123,7 +123,7 @@ def play(env: Any, policy: Policy, seed: int) -> float:
     while not over:
         output = policy(np.asarray(observation, np.float64))
         if isinstance(space, gym.spaces.Discrete):
-            action = space.start + output.argmax()
+            action: Any = int(space.start) + int(output.argmax())
         else:
             action = np.clip(output, space.low, space.high).astype(space.dtype)
         observation, reward, terminated, truncated, _ = env.step(action)

@@ -42,6 +42,9 @@ def kernel(agent: str, episodes: int, rig: Rig, **settings: int) -> Iterator[Row
     theirs = peer("kernel", name=agent, episodes=episodes, seed=SEED, **sizes)
     work = f"`{agent}`, {sizes['max_nystrom']} landmarks, {episodes} episodes"
     yield race(work, Rate(steps, usage.cpu), "NumPy", theirs, 5)
+    # The peer decides at every step, and by default sweep at every other one.
+    steps, usage = rig.run(rig.grid(1, agent=agent, episodes=episodes, action_repeat=1, **settings))
+    yield race(f"{work}, `action_repeat: 1`", Rate(steps, usage.cpu), "NumPy", theirs, 5)
 
 
 def network(agent: str, steps: int, target: float, rig: Rig) -> Iterator[Row]:

@@ -40,7 +40,7 @@ func declareBookTuner(p *param.Set, l law) bookTuner {
 	return bookTuner{
 		fit:         kernel.Declare(p, kernel.Settings{Kind: linalg.Matern12, Bandwidth: 20, Reg: 1e-9, MaxNystrom: 1000, Order: 2}),
 		perStep:     p.Choice("score", score, []string{"return", "reward_per_step"}, "what a trial is judged by") != "return",
-		exploration: p.Float("exploration", 10, param.AtLeast(0), "weight of the kernel distance to the nearest trial"),
+		exploration: p.Float("exploration", 3, param.AtLeast(0), "weight of the kernel distance to the nearest trial"),
 	}
 }
 
