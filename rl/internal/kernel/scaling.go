@@ -16,7 +16,7 @@ const (
 	leastSpread = 1e-6
 	// A dimension's spread is at least its range over this, so that a flag that
 	// is seldom set does not put its points far from all others.
-	widestRange = 20
+	widestRange = 25
 )
 
 // Standardise returns the scaling that centres the rows of points, of which there

@@ -91,7 +91,7 @@ func (a *agent) Observe(step *rl.Step) bool {
 	return step.Last()
 }
 
-// Train is one round of policy iteration on the stored steps.
+// Train takes in the new episode, and improves the policy on all stored steps.
 func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
 	rng := a.job.Rand("pooled fit", a.rounds)
 	a.rounds++
@@ -99,20 +99,27 @@ func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
 		return nil, err
 	}
 	a.chargeCrowding()
+	for range a.iterations {
+		if err := a.iterate(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return rl.Stats{"bellman_error": a.bellmanError(), "model_size": float64(a.design.basis.Landmarks.Rows)}, nil
+}
+
+// iterate is one step of policy iteration.
+func (a *agent) iterate(ctx context.Context) error {
 	if err := a.critic.sweep(ctx, &a.settings, &a.design, a.replay.points); err != nil {
-		return nil, err
+		return err
 	}
 	if err := a.estimateAdvantages(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	a.replay.noteRegrets(a.advantages)
 	if a.method == PG {
 		a.actor.toSoftmaxGradient(&a.design, a.advantages)
 	}
-	if err := a.actor.update(&a.settings, &a.design, a.advantages); err != nil {
-		return nil, err
-	}
-	return rl.Stats{"bellman_error": a.bellmanError(), "model_size": float64(a.design.basis.Landmarks.Rows)}, nil
+	return a.actor.update(&a.settings, &a.design, a.advantages)
 }
 
 // admit makes room for the new episode, and brings the features up to date.

@@ -29,7 +29,7 @@ type settings struct {
 	gamma                          float64
 	capacity, episodeLimit, repeat int
 	valueTrace, advantageTrace     trace
-	sweeps                         int
+	iterations, sweeps             int
 	momentum, step                 float64
 	ageWeight, residualClip        float64
 	exploreSteps                   int
@@ -50,13 +50,18 @@ func (s *settings) Declare(p *param.Set, _ physics.Spec) {
 	s.repeat = p.Int("action_repeat", 2, param.AtLeast(1), "steps for which each decision is held in training")
 	s.declareFits(p)
 	s.episodeLimit = p.Int("max_training_game_size", 1000, param.AtLeast(1), "most steps of an episode, from its start, to learn from")
-	s.ageWeight = p.Float("age_weight", 0.02, param.AtLeast(0), "how much an episode of age counts beside crowding when steps are dropped")
+	s.ageWeight = p.Float("age_weight", 0.005, param.AtLeast(0), "how much an episode of age counts beside crowding when steps are dropped")
 	s.valueTrace = trace{
 		lambda:     p.Float("value_lambda", 0.78, unit, "λ of the returns that the value is fitted to"),
 		greediness: p.Float("greediness", 0.2, unit, "0 values the actions taken, 1 the best ones"),
-		optimism:   p.Float("optimism", 0.7, unit, "share of later bad surprises that those returns leave out"),
+		optimism:   p.Float("optimism", 0.8, unit, "share of later bad surprises that those returns leave out"),
 	}
-	s.sweeps = p.Int("sweeps", 2, param.Between(1, 1000), "fits of the value after each episode")
+	iterations, sweeps := 2, 1
+	if s.method == HJB { // its look-ahead costs more than all the rest
+		iterations, sweeps = 1, 2
+	}
+	s.iterations = p.Int("iterations", iterations, param.Between(1, 1000), "updates of the preferences after each episode")
+	s.sweeps = p.Int("sweeps", sweeps, param.Between(1, 1000), "fits of the value before each of those")
 	s.advantageTrace.lambda = p.Float("advantage_lambda", 0.3, unit, "λ that smooths the residuals behind the advantages")
 	s.residualClip = p.Float("residual_clip", 4, param.Above(0), "limit on those residuals, in medians of their size")
 	s.momentum = p.Float("momentum", 0.6, unit, "share of the preferences kept at each update")
@@ -70,18 +75,18 @@ func (s *settings) Declare(p *param.Set, _ physics.Spec) {
 }
 
 func (s *settings) declareFits(p *param.Set) {
-	all := kernel.Declare(p, kernel.Settings{Kind: linalg.Matern32, Bandwidth: 0.8, Reg: 0.3, MaxNystrom: 400})
+	all := kernel.Declare(p, kernel.Settings{Kind: linalg.Matern32, Bandwidth: 0.8, Reg: 0.3, MaxNystrom: 500})
 	if all.Reg < leastUsefulReg || all.Reg > mostUsefulReg {
 		p.Warn("reg", "pooled fits learn well with reg from 0.1 to 1, and badly with %g; the book's 1e-9 suits only its own forms of `fit`", all.Reg)
 	}
 	s.critic = all.DeclareRole(p, "critic", "the value")
-	s.actor = all.WithReg(all.Reg/300).DeclareRole(p, "actor", "the preferences (pooled: reg/300)")
+	s.actor = all.WithReg(all.Reg/300).DeclareRole(p, "actor", "the preferences")
 	if s.method != HJB {
 		s.advantage = all.DeclareRole(p, "advantage", "the advantages")
 		return
 	}
-	s.model = all.WithReg(all.Reg/3).DeclareRole(p, "model", "the state's change (pooled: reg/3)")
-	s.reward = all.WithReg(all.Reg/3).DeclareRole(p, "reward", "the reward (pooled: reg/3)")
+	s.model = all.WithReg(all.Reg/3).DeclareRole(p, "model", "the state's change")
+	s.reward = all.WithReg(all.Reg/3).DeclareRole(p, "reward", "the reward")
 	s.advantage = all.DeclareRole(p, "noise", "what the model misses")
 }
 
@@ -107,7 +112,7 @@ func (s *settings) Estimate(job rl.Job) rl.Estimate {
 	if s.method == HJB {
 		squares, passes = squares+1, passes+actions*(dims+10)
 	}
-	perEpisode := (actions+2)*m*m*m/3 + 4*passes*n*m
+	perEpisode := float64(s.iterations) * ((actions+2)*m*m*m/3 + 4*passes*n*m)
 	return rl.Estimate{
 		Bytes:   (1+spareRows)*n*(4*m+16*(dims+2*actions+8)) + 8*squares*m*m,
 		Seconds: (episodes*perEpisode+steps*m*m*(2+1/rebuildShare))/flopsPerSecond + steps*float64(s.repeat)*secondsPerStep,
