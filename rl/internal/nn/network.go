@@ -22,6 +22,7 @@ type Network struct {
 	layers []layer
 	lone   Batch // Predict's input
 	ones   []float32
+	live   liveUnits
 }
 
 type layer struct {
@@ -40,18 +41,19 @@ type affine struct {
 }
 
 type activation struct {
-	forward  func(x []float32)
-	backward func(gradient, y []float32)
+	forward   func(x []float32)
+	backward  func(gradient, y []float32)
+	rectified bool // many of its outputs are zero
 }
 
 func activationNamed(name string) activation {
 	switch name {
 	case "tanh":
-		return activation{linalg.Tanh, linalg.TanhBackward}
+		return activation{linalg.Tanh, linalg.TanhBackward, false}
 	case "relu":
-		return activation{linalg.ReLU, linalg.ReLUBackward}
+		return activation{linalg.ReLU, linalg.ReLUBackward, true}
 	default:
-		return activation{func([]float32) {}, func(_, _ []float32) {}}
+		return activation{func([]float32) {}, func(_, _ []float32) {}, false}
 	}
 }
 
@@ -103,14 +105,24 @@ func (n *Network) Backward(gradient Batch) {
 	for i := len(n.layers) - 1; i >= 0; i-- {
 		l := &n.layers[i]
 		l.backward(gradient.Data, l.output.Data)
-		linalg.Mul(l.gradient.weight, 1, l.input, linalg.Transposed, gradient, linalg.Plain, 1)
 		linalg.Mul(linalg.RowVector(l.gradient.bias), 1, ones, linalg.Plain, gradient, linalg.Plain, 1)
-		if i > 0 {
-			l.inputGradient.Resize(gradient.Rows, l.weight.Rows)
-			linalg.Mul(l.inputGradient, 1, gradient, linalg.Plain, l.weight, linalg.Transposed, 0)
-			gradient = l.inputGradient
+		if i == 0 {
+			l.addWeightGradient(gradient)
+			return
 		}
+		l.inputGradient.Resize(gradient.Rows, l.weight.Rows)
+		if n.live.find(l, gradient) {
+			n.live.backward(l)
+		} else {
+			l.addWeightGradient(gradient)
+			linalg.Mul(l.inputGradient, 1, gradient, linalg.Plain, l.weight, linalg.Transposed, 0)
+		}
+		gradient = l.inputGradient
 	}
+}
+
+func (l *layer) addWeightGradient(gradient Batch) {
+	linalg.Mul(l.gradient.weight, 1, l.input, linalg.Transposed, gradient, linalg.Plain, 1)
 }
 
 // dropNegligible zeroes what would turn subnormal on the way back, as the

@@ -37,6 +37,29 @@ func TestBackwardMatchesFiniteDifferences(t *testing.T) {
 	}
 }
 
+func TestLeavingOutUnitsThatAreOffChangesNoGradient(t *testing.T) {
+	gradients := map[bool][]float32{}
+	for _, leaveOut := range []bool{false, true} {
+		n, rng := newNetwork(Settings{Hidden: []int{150, 131}, Activation: "relu", Init: "uniform"}, 3, 2)
+		wide := &n.layers[1]
+		wide.rectified = leaveOut
+		for unit := 0; unit < len(wide.bias); unit += 3 {
+			wide.bias[unit] = -100
+		}
+		for _, rows := range []int{97, 70} { // the second adds to the first
+			n.Forward(randomBatch(rows, 3, rng))
+			n.Backward(randomBatch(rows, 2, rng))
+		}
+		if live := len(n.live.units); leaveOut && (live == 0 || live > 87) {
+			t.Fatalf("%d units counted as live", live)
+		}
+		gradients[leaveOut] = n.Gradient
+	}
+	if !slices.Equal(gradients[true], gradients[false]) {
+		t.Error("the gradients differ")
+	}
+}
+
 func TestARowGivesTheSameAloneAsInABatch(t *testing.T) {
 	n, rng := newNetwork(Settings{Hidden: []int{70, 33}, Activation: "tanh", Init: "uniform"}, 8, 4)
 	x, observation := randomBatch(Chunk, 8, rng), make([]float64, 8)
