@@ -101,13 +101,19 @@ def memory(rig: Rig) -> Iterator[Row]:
 
 
 def scaling(rig: Rig) -> Iterator[Row]:
-    for key, small, fixed in (("capacity", 3000, {"total_steps": rig.scaled(60_000)}), ("episodes", rig.scaled(100), {})):
+    cases: list[tuple[str, int, dict[str, int], str]] = [
+        ("capacity", 3000, {"total_steps": rig.scaled(60_000)}, ""),
+        ("episodes", rig.scaled(100), {}, ""),
+        # The default replay is still filling after 100 episodes, and until then each costs more than the last.
+        ("episodes", rig.scaled(100), {"capacity": 3000}, ", capacity 3000"),
+    ]
+    for key, small, fixed, note in cases:
         seconds, cells = [], []
         for value in (10 * small, small):
             steps, usage = rig.run(rig.grid(1, agent="kernel-q", **{key: value}, **fixed))
             seconds.append(usage.cpu)
             cells.append(f"{value}: {usage.cpu:.1f} s for {steps:,} steps")
-        work = f"Time of `kernel-q` at ten times the {key}"
+        work = f"Time of `kernel-q` at ten times the {key}{note}"
         yield Row(work, cells[0], cells[1], seconds[0] / seconds[1], "×", 10, ceiling=True)
 
 
