@@ -21,7 +21,7 @@ func measure(b *testing.B, name string, flops int, work func()) {
 
 // BenchmarkMul's cases are named precision/transposes/rows x columns x depth.
 func BenchmarkMul(b *testing.B) {
-	for _, n := range []int{301, 1001} {
+	for _, n := range []int{501, 1001} {
 		benchmarkMul[float64](b, Plain, Plain, n, n, n)
 		benchmarkMul[float64](b, Transposed, Plain, n, n, 2000)
 	}
@@ -43,7 +43,7 @@ func benchmarkMul[T Float](b *testing.B, opA, opB Op, rows, cols, depth int) {
 }
 
 func BenchmarkGram(b *testing.B) {
-	for _, cols := range []int{301, 1001} {
+	for _, cols := range []int{501, 1001} {
 		for _, rows := range []int{100, 2500} {
 			x, g := randomMatrix[float32](rows, cols), New[float64](cols, cols)
 			measure(b, fmt.Sprintf("%dx%d", rows, cols), rows*cols*cols, func() { Gram(g, 1, x, nil) })
@@ -53,7 +53,7 @@ func BenchmarkGram(b *testing.B) {
 
 func BenchmarkPass(b *testing.B) {
 	const rows = 10000
-	for _, cols := range []int{301, 1001} {
+	for _, cols := range []int{501, 1001} {
 		x := randomMatrix[float32](rows, cols)
 		for _, vectors := range []int{1, 4} {
 			short, long := randomMatrix[float64](vectors, cols), randomMatrix[float64](vectors, rows)
@@ -66,7 +66,7 @@ func BenchmarkPass(b *testing.B) {
 }
 
 func BenchmarkCholesky(b *testing.B) {
-	for _, n := range []int{301, 1001} {
+	for _, n := range []int{501, 1001} {
 		a := positiveDefinite(newRand(), n).clone()
 		u, x := a.clone(), a.clone()
 		measure(b, fmt.Sprint("factor/", n), n*n*n/3, func() { u.CopyFrom(a); Cholesky(u) })
