@@ -1,5 +1,5 @@
 # DQN on the lander with the RL Zoo's settings, whose one published run scores
-# 154. A seed takes about two minutes.
+# 154. A seed takes over a minute.
 seeds: {from: 1000, n: 5}
 params:
   env: LunarLander-v3
