@@ -77,7 +77,7 @@ func (s *settings) Declare(p *param.Set, _ physics.Spec) {
 func (s *settings) declareFits(p *param.Set) {
 	all := kernel.Declare(p, kernel.Settings{Kind: linalg.Matern32, Bandwidth: 0.8, Reg: 0.3, MaxNystrom: 500})
 	if all.Reg < leastUsefulReg || all.Reg > mostUsefulReg {
-		p.Warn("reg", "pooled fits learn well with reg from 0.1 to 1, and badly with %g; the book's 1e-9 suits only its own forms of `fit`", all.Reg)
+		p.Warn("reg", "pooled fits learn well with reg from 0.1 to 3, and badly with %g; the book's 1e-9 suits only its own forms of `fit`", all.Reg)
 	}
 	s.critic = all.DeclareRole(p, "critic", "the value")
 	s.actor = all.WithReg(all.Reg/300).DeclareRole(p, "actor", "the preferences")
