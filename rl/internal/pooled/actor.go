@@ -13,7 +13,7 @@ import (
 // actor is the preferences h(s,a).
 type actor struct {
 	policy *kernel.Model // nil until the first round
-	ridge  ridge
+	ridge  ridge         // factored once a round
 
 	atPoints linalg.Matrix[float64] // actions × points
 	change   linalg.Matrix[float64]
@@ -27,9 +27,7 @@ func (a *actor) update(s *settings, d *design, direction linalg.Matrix[float64])
 	if math.IsNaN(size) || math.IsInf(size, 0) {
 		return fmt.Errorf("%w: the advantages are not finite; try a larger reg", rl.ErrDiverged)
 	}
-	if err := a.fit(s, d, direction); err != nil {
-		return err
-	}
+	a.fit(d, direction)
 	weights := a.policy.Weights.Data
 	linalg.Scale(weights, s.momentum, weights)
 	linalg.Axpy(weights, s.step/(size+1e-9), a.change.Data)
@@ -37,13 +35,9 @@ func (a *actor) update(s *settings, d *design, direction linalg.Matrix[float64])
 }
 
 // fit sets a.change to the weights that solve (ΦᵀΦ + reg·P)θ = Φᵀy.
-func (a *actor) fit(s *settings, d *design, targets linalg.Matrix[float64]) error {
-	if err := a.ridge.factor(d, s.actor, d.grams...); err != nil {
-		return err
-	}
+func (a *actor) fit(d *design, targets linalg.Matrix[float64]) {
 	d.project(&a.change, targets)
 	a.ridge.solveRows(a.change)
-	return nil
 }
 
 // toSoftmaxGradient turns advantages into π(a)·(A(a) − ΣπA).
@@ -84,14 +78,11 @@ func (a *actor) remember(d *design, r *replay) {
 }
 
 // restore fits what remember noted, on the new landmarks.
-func (a *actor) restore(s *settings, d *design, actions int) error {
+func (a *actor) restore(d *design, actions int) {
 	weights := linalg.New[float64](actions, d.basis.Size())
 	if a.policy != nil {
-		if err := a.fit(s, d, a.atPoints); err != nil {
-			return err
-		}
+		a.fit(d, a.atPoints)
 		weights.CopyFrom(a.change)
 	}
 	a.policy = kernel.NewModel(d.basis, weights)
-	return nil
 }

@@ -122,7 +122,7 @@ func (a *agent) iterate(ctx context.Context) error {
 	return a.actor.update(&a.settings, &a.design, a.advantages)
 }
 
-// admit makes room for the new episode, and brings the features up to date.
+// admit makes room for the new episode, and brings the features and factors up to date.
 func (a *agent) admit(ctx context.Context, rng *rand.Rand) error {
 	r, d := &a.replay, &a.design
 	if d.basis != nil {
@@ -132,13 +132,29 @@ func (a *agent) admit(ctx context.Context, rng *rand.Rand) error {
 	}
 	r.evict(a.capacity, a.ageWeight, rng)
 	if !d.stale(r) {
-		return d.update(ctx, r)
+		if err := d.update(ctx, r); err != nil {
+			return err
+		}
+		return a.factor()
 	}
 	a.actor.remember(d, r)
 	if err := d.rebuild(ctx, &a.settings, r, a.job, rng); err != nil {
 		return err
 	}
-	return a.actor.restore(&a.settings, d, a.job.Env.Actions)
+	if err := a.factor(); err != nil {
+		return err
+	}
+	a.actor.restore(d, a.job.Env.Actions)
+	return nil
+}
+
+// factor prepares the two systems over all steps, which no iteration changes.
+func (a *agent) factor() error {
+	d := &a.design
+	if err := a.critic.ridge.factor(d, a.settings.critic, d.grams...); err != nil {
+		return err
+	}
+	return a.actor.ridge.factor(d, a.settings.actor, d.grams...)
 }
 
 // appraise says what the last round's fits make of a new point.

@@ -9,7 +9,7 @@ import (
 // critic is the value function V.
 type critic struct {
 	weights linalg.Matrix[float64] // one row
-	ridge   ridge
+	ridge   ridge                  // factored once a round
 	traces  []float64
 	values  linalg.Matrix[float64]
 }
@@ -18,9 +18,6 @@ type critic struct {
 //
 //	(ΦᵀΦ + reg·P)θ = Φᵀ(V + Δ)
 func (c *critic) sweep(ctx context.Context, s *settings, d *design, points []point) error {
-	if err := c.ridge.factor(d, s.critic, d.grams...); err != nil {
-		return err
-	}
 	for range s.sweeps {
 		if err := ctx.Err(); err != nil {
 			return err
