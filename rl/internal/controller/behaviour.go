@@ -33,7 +33,7 @@ type behaviour struct {
 	chart  chart
 	probes [][]float64
 
-	action, vector []float64
+	vector []float64
 }
 
 // pickProbes draws observations from the best trials, where the actions matter.
@@ -52,23 +52,22 @@ func (b *behaviour) pickProbes(trials []trial, scores []float64, rng *rand.Rand)
 // another is the share of probes where two laws differ. A continuous action
 // differs by the square of the share of its range between them.
 func (b *behaviour) of(point []float64) []float64 {
-	weights := b.chart.weights(point)
-	b.action, b.vector = slices.Grow(b.action[:0], b.env.ActionSize())[:b.env.ActionSize()], b.vector[:0]
+	weights, action := b.chart.weights(point), make([]float64, b.env.ActionSize())
+	b.vector = b.vector[:0]
 	for _, probe := range b.probes {
-		b.law.act(b.action, weights, probe)
-		for action := range b.env.Actions {
-			if b.vector = append(b.vector, 0); action == int(b.action[0]) {
-				b.vector[len(b.vector)-1] = 1 / math.Sqrt2
-			}
+		b.law.act(action, weights, probe)
+		if start := len(b.vector); b.env.Actions > 0 {
+			b.vector = append(b.vector, make([]float64, b.env.Actions)...)
+			b.vector[start+int(action[0])] = 1 / math.Sqrt2
 		}
 		for i, low := range b.env.Low {
-			share := b.action[i] / (b.env.High[i] - low)
+			share := action[i] / (b.env.High[i] - low)
 			if math.IsInf(b.env.High[i]-low, 0) {
-				share = math.Tanh(b.action[i]) / 2
+				share = math.Tanh(action[i]) / 2
 			}
 			b.vector = append(b.vector, share)
 		}
 	}
-	floats.Scale(1/math.Sqrt(float64(len(b.probes)*len(b.action))), b.vector)
+	floats.Scale(1/math.Sqrt(float64(len(b.probes)*len(action))), b.vector)
 	return b.vector
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"rlsweep/rl"
 	"rlsweep/rl/internal/linalg"
 )
@@ -25,6 +27,7 @@ type process struct {
 	tried      linalg.Matrix[float64]
 	behaviours linalg.Points[float32]
 	unlearned  linalg.Matrix[float64] // the last two terms, between the trials
+	acts       []float64              // scratch
 
 	inverseLengths []float64
 	noise          float64
@@ -53,11 +56,12 @@ func (p *process) fit(x linalg.Matrix[float64], y []float64) error {
 		p.logs, p.inverseLengths = make([]float64, x.Cols+1), make([]float64, x.Cols)
 	}
 	p.tried = x
-	p.behaviours.Reset(len(p.behaviour(x.Row(0))))
-	for i := range x.Rows {
-		p.behaviours.Append(p.scaledBehaviour(x.Row(i)))
+	acts := p.scaledBehaviours(x)
+	p.behaviours.Reset(acts.Cols)
+	for i := range acts.Rows {
+		p.behaviours.Append(acts.Row(i))
 	}
-	p.unlearned = p.unlearnedTerms(x)
+	p.unlearned = p.unlearnedTerms(x, acts)
 	if err := p.condition(y); err != nil {
 		return err
 	}
@@ -94,10 +98,11 @@ func (p *process) condition(y []float64) error {
 }
 
 // unlearnedTerms returns the kernel's last two terms, for the rows of x against the trials.
-func (p *process) unlearnedTerms(x linalg.Matrix[float64]) linalg.Matrix[float64] {
+// acts holds those rows' scaled behaviours.
+func (p *process) unlearnedTerms(x, acts linalg.Matrix[float64]) linalg.Matrix[float64] {
 	terms, likeness := linalg.New[float64](x.Rows, p.tried.Rows), make([]float32, p.tried.Rows)
 	for i := range x.Rows {
-		p.behaviours.Kernel(likeness, linalg.Matern32, p.scaledBehaviour(x.Row(i)))
+		p.behaviours.Kernel(likeness, linalg.Matern32, acts.Row(i))
 		for j, k := range likeness {
 			terms.Row(i)[j] = behaviourShare*float64(k) + trend(x.Row(i), p.tried.Row(j))
 		}
@@ -121,10 +126,14 @@ func trend(a, b []float64) (sum float64) {
 	return sum
 }
 
-func (p *process) scaledBehaviour(point []float64) []float64 {
-	b := p.behaviour(point)
-	linalg.Scale(b, 1/behaviourLength, b)
-	return b
+// scaledBehaviours returns b/behaviourLength for each row of x, valid until the next call.
+func (p *process) scaledBehaviours(x linalg.Matrix[float64]) linalg.Matrix[float64] {
+	p.acts = p.acts[:0]
+	for i := range x.Rows {
+		p.acts = append(p.acts, p.behaviour(x.Row(i))...)
+	}
+	linalg.Scale(p.acts, 1/behaviourLength, p.acts)
+	return linalg.Shape(p.acts, x.Rows, len(p.acts)/x.Rows)
 }
 
 func (p *process) scale(z, x []float64) []float64 {
@@ -160,7 +169,7 @@ func (p *process) likelihoodGradient() []float64 {
 
 // bounds returns mean + sigmas·(standard deviation) at each row of x.
 func (p *process) bounds(x linalg.Matrix[float64], sigmas float64) []float64 {
-	bounds, rows, columns := make([]float64, x.Rows), p.unlearnedTerms(x), linalg.New[float64](p.tried.Rows, x.Rows)
+	bounds, rows, columns := make([]float64, x.Rows), p.unlearnedTerms(x, p.scaledBehaviours(x)), linalg.New[float64](p.tried.Rows, x.Rows)
 	p.addLearnedTerm(rows, x)
 	for i := range bounds {
 		bounds[i] = linalg.Dot(rows.Row(i), p.alpha)
@@ -178,5 +187,5 @@ func (p *process) bounds(x linalg.Matrix[float64], sigmas float64) []float64 {
 func (p *process) leader(y []float64) []float64 {
 	means := slices.Clone(y)
 	linalg.Axpy(means, -p.noise-leastNoise, p.alpha)
-	return p.tried.Row(slices.Index(means, slices.Max(means)))
+	return p.tried.Row(floats.MaxIdx(means))
 }
