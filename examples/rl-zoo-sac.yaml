@@ -1,7 +1,6 @@
 # SAC on the RL Zoo's two tasks, for as many steps. Its one published run of each
 # scores -157 and 260, with networks of 256x256 and 400x300 and a minibatch of 256
-# at every step. These smaller settings take a few minutes in all on one core, but
-# on the lander they reach that score on only two seeds of five.
+# at every step. These smaller settings take a few minutes in all on one core.
 seeds: {from: 1000, n: 5}
 params:
   agent: sac
@@ -14,12 +13,13 @@ variants:
   - env: LunarLanderContinuous-v3
     total_steps: 500_000
     envs: 8
+    capacity: 50_000 # while it remembers its first crashes, the lander can hover for ever
     learning_starts: 10_000
     train_every: 8
     target_every: 8
     target_rate: 0.02
-    gamma: 0.998 # at 0.99 these networks can settle for hovering
+    gamma: 0.995
     init: orthogonal
-    lr: 4e-3
+    lr: 3e-3
     lr_schedule: linear
-    target_entropy_per_dim: -0.5
+    target_entropy_per_dim: -0.7
