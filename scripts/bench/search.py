@@ -7,13 +7,14 @@ import statistics
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from landscapes import LANDSCAPES, Problem
+from landscapes import LANDSCAPES, Point, Problem
 from rig import HERE, ROOT, Rig, measure
 from rows import Row
-from tuners import BATCH, SEEDS, Ours, optuna_tune
+from tuners import BATCH, SEEDS, Ours, Score, optuna_tune
 
 
 def build_tuner(rig: Rig) -> Path:
@@ -39,19 +40,27 @@ def search_replay(rig: Rig) -> Iterator[Row]:
 
 def search_regret(rig: Rig) -> Iterator[Row]:
     ours, repeats = Ours(build_tuner(rig)), rig.scaled(10)
+    tuners: dict[str, Callable[[Score, int, int], Point]] = {"ours": ours.tune}
+    for sampler, seeds in product(("GP", "TPE"), (1, 3)):
+        tuners[f"{sampler} with {seeds}"] = partial(optuna_tune, sampler, seeds)
+    overall: dict[str, list[float]] = {tuner: [] for tuner in tuners}
     for name, landscape in LANDSCAPES.items():
-        problems = list(enumerate(Problem(landscape, repeat) for repeat in range(repeats)))
-        regret = statistics.mean(p.regret(ours.tune(p.score, p.keys, seed)) for seed, p in problems)
-        rivals = {
-            f"Optuna's {sampler}, seeds a trial {seeds}": statistics.mean(
-                p.regret(optuna_tune(sampler, seeds, p.score, p.keys, seed)) for seed, p in problems
-            )
-            for sampler in ("TPE", "GP")
-            for seeds in (1, 3)
-        }
-        best = min(rivals, key=rivals.__getitem__)
-        work = f"Regret on `{name}`, {landscape.keys} keys, {repeats} repeats"
-        yield Row(work, f"{regret:.3f}", f"{best}: {rivals[best]:.3f}", regret / rivals[best], "×", 0.8, ceiling=True)
+        problems = [Problem(landscape, repeat) for repeat in range(repeats)]
+        for tuner, tune in tuners.items():
+            overall[tuner] += [p.regret(tune(p.score, p.keys, seed)) for seed, p in enumerate(problems)]
+        yield regret_row(f"`{name}`, {landscape.keys} keys", {tuner: all_[-repeats:] for tuner, all_ in overall.items()})
+    yield regret_row("all functions", overall)
+
+
+def regret_row(functions: str, regrets: dict[str, list[float]]) -> Row:
+    """Compare with whichever of Optuna's samplers, and seeds to a trial, did best."""
+    means = {tuner: statistics.mean(values) for tuner, values in regrets.items()}
+    ours, count = means.pop("ours"), len(regrets["ours"])
+    best = min(means, key=means.__getitem__)
+    ratio = ours / means[best]
+    error = statistics.pstdev(a - ratio * b for a, b in zip(regrets["ours"], regrets[best], strict=True)) / means[best] / count**0.5
+    rivals = ", ".join(f"{tuner}: {mean:.3f}" for tuner, mean in means.items())
+    return Row(f"Regret on {functions}, {count} problems (ratio ± {error:.2f})", f"{ours:.3f}", rivals, ratio, "×", 0.8, ceiling=True)
 
 
 def search_time(rig: Rig) -> Iterator[Row]:
