@@ -1,5 +1,6 @@
-# DQN on two more tasks, with the RL Zoo's settings. Its one published run of each
-# scores -77 and -101. A seed takes up to a minute.
+# DQN on two more tasks, for as many steps as the RL Zoo's one published run of each, which
+# scores -77 and -101. Acrobot has its settings. On MountainCar those average -143, so
+# these were tuned, on seeds below 10. A seed takes up to a minute.
 seeds: {from: 1000, n: 5}
 params:
   agent: dqn
@@ -7,8 +8,6 @@ params:
 
   hidden: 256x256
   activation: relu
-  init: uniform
-  loss: huber
   batch_size: 128
   target_rate: 1
   eps_schedule: linear
@@ -18,6 +17,8 @@ params:
 variants:
   - env: Acrobot-v1
     total_steps: 100_000
+    init: uniform
+    loss: huber
     gamma: 0.99
     capacity: 50_000
     learning_starts: 0
@@ -29,12 +30,15 @@ variants:
     lr: 6.3e-4
   - env: MountainCar-v0
     total_steps: 120_000
-    gamma: 0.98
+    init: orthogonal
+    loss: squared
+    gamma: 0.985
     capacity: 10_000
     learning_starts: 1000
     train_every: 16
-    gradient_steps: 8
-    target_every: 600
-    eps_end: 0.07
-    eps_steps: 24_000
-    lr: 4e-3
+    gradient_steps: 6
+    target_every: 160
+    eps_end: 0.05
+    eps_steps: 10_000
+    lr: 5e-3
+    lr_schedule: linear
