@@ -29,6 +29,6 @@ func (c *bestCmd) Run(ctx context.Context, a *app) error {
 	if err := ranking.WriteText(a.stdout, int(c.Top)); err != nil {
 		return err
 	}
-	fmt.Fprintln(a.stderr, "Being picked flatters the leader's score: --grid prints a grid that tries it on fresh seeds.")
+	fmt.Fprintln(a.stderr, "Being picked flatters the leader's score. Report one on fresh seeds: a search's confirmed score, or that of the grid which --grid prints.")
 	return nil
 }
