@@ -8,7 +8,7 @@ params:
   episodes: 100
   eval_episodes: 10
   reg: [0.3, 1]
-  gamma: [0.985, 0.993]
+  gamma: [0.985, 0.991]
   max_nystrom: [250, 500]
   capacity: [10000, 20000]
 zip: [[max_nystrom, capacity]] # a small model, or the default one

@@ -1,5 +1,5 @@
 # How far each main parameter can move from its default, one at a time.
-seeds: 6
+seeds: {from: 3000, n: 6}
 params:
   env: LunarLander-v3
   agent: kernel-ac

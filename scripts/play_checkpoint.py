@@ -42,13 +42,20 @@ KERNELS: list[Policy] = [
 ACTIVATIONS: dict[str, Policy] = {"tanh": np.tanh, "relu": lambda x: np.maximum(x, 0), "none": lambda x: x}
 
 
+def scaled(arrays: Arrays, name: str, gaps: Vector) -> Vector:
+    """Differences between inputs, in a kernel model's widths."""
+    if f"{name}.projection" in arrays:
+        return np.asarray(gaps @ arrays[f"{name}.projection"].T)
+    return np.asarray(gaps / arrays[f"{name}.scale"])
+
+
 def kernel_model(arrays: Arrays, name: str) -> Policy:
-    centre, scale, weights = (arrays[f"{name}.{part}"] for part in ("centre", "scale", "weights"))
-    landmarks = (arrays[f"{name}.landmarks"] - centre) / scale
+    centre, weights = arrays[f"{name}.centre"], arrays[f"{name}.weights"]
+    landmarks = scaled(arrays, name, arrays[f"{name}.landmarks"] - centre)
     kernel, order = KERNELS[int(arrays[f"{name}.kernel"][0])], int(arrays[f"{name}.order"][0])
 
     def predict(x: Vector) -> Vector:
-        z = (x - centre) / scale
+        z = scaled(arrays, name, x - centre)
         terms = [np.prod(c) for degree in range(order + 1) for c in combinations_with_replacement(z, degree)]
         features = np.concatenate([terms, kernel(np.linalg.norm(landmarks - z, axis=1))])
         return np.asarray(features @ weights)
@@ -128,12 +135,12 @@ def parabola_peaks(scores: Policy, space: Any) -> Policy:
 
 def holding(policy: Policy, arrays: Arrays) -> Policy:
     """For one episode: keep each decision for so many steps, or until the state has moved so far."""
-    (steps, distance), scale = arrays["hold"], arrays["actor.scale"]
-    left, origin, output = 0, np.zeros_like(scale), np.empty(0)
+    steps, distance = arrays["hold"]
+    left, origin, output = 0, np.empty(0), np.empty(0)
 
     def act(o: Vector) -> Vector:
         nonlocal left, origin, output
-        if left == 0 or np.linalg.norm((o - origin) / scale) > distance:
+        if left == 0 or np.linalg.norm(scaled(arrays, "actor", o - origin)) > distance:
             left, origin, output = int(steps), o, policy(o)
         left -= 1
         return output

@@ -15,7 +15,11 @@ const blockRows = 256
 
 // NewBasis returns a basis for the rows of points, of which there must be one.
 func (s Settings) NewBasis(points linalg.Matrix[float64], rng *rand.Rand) *Basis {
-	scaling := Standardise(points, s.Bandwidth)
+	return s.NewScaledBasis(Standardise(points, s.Bandwidth), points, rng)
+}
+
+// NewScaledBasis is NewBasis with a scaling of the caller's.
+func (s Settings) NewScaledBasis(scaling Scaling, points linalg.Matrix[float64], rng *rand.Rand) *Basis {
 	return NewBasis(s.Kind, s.Order, scaling, points, PickLandmarks(points, scaling, s.MaxNystrom, rng))
 }
 

@@ -38,18 +38,23 @@ func (m *Model) Value(x []float64) float64 {
 }
 
 // Save returns the model as the arrays name.kernel, name.order, name.centre,
-// name.scale, name.landmarks and name.weights (features × outputs).
+// name.scale or name.projection, name.landmarks and name.weights (features × outputs).
 func (m *Model) Save(name string) []rl.Array {
 	weights := linalg.New[float64](m.Weights.Cols, m.Weights.Rows)
 	linalg.Transpose(weights, m.Weights)
 	vector := func(part string, values ...float64) rl.Array {
 		return rl.Array{Name: name + part, Shape: []int{len(values)}, Values: slices.Clone(values)}
 	}
+	scaling := vector(".scale", m.Scaling.Scale...)
+	if m.Scaling.Scale == nil {
+		scaling = vector(".projection", m.Scaling.Projection.Data...)
+		scaling.Shape = []int{m.Landmarks.Cols, m.Landmarks.Cols}
+	}
 	return []rl.Array{
 		vector(".kernel", float64(m.Kind)),
 		vector(".order", float64(m.Order)),
 		vector(".centre", m.Scaling.Centre...),
-		vector(".scale", m.Scaling.Scale...),
+		scaling,
 		{Name: name + ".landmarks", Shape: []int{m.Landmarks.Rows, m.Landmarks.Cols}, Values: slices.Clone(m.Landmarks.Data)},
 		{Name: name + ".weights", Shape: []int{weights.Rows, weights.Cols}, Values: weights.Data},
 	}
@@ -57,7 +62,11 @@ func (m *Model) Save(name string) []rl.Array {
 
 // Saved reports whether there is a model of that name to load.
 func Saved(saved []rl.Array, name string) bool {
-	return slices.ContainsFunc(saved, func(a rl.Array) bool { return a.Name == name+".weights" })
+	return has(saved, name+".weights")
+}
+
+func has(saved []rl.Array, name string) bool {
+	return slices.ContainsFunc(saved, func(a rl.Array) bool { return a.Name == name })
 }
 
 // Load restores what Save gave, which must have that many inputs and outputs.
@@ -70,14 +79,19 @@ func Load(saved []rl.Array, name string, inputs, outputs int) (*Model, error) {
 		return a
 	}
 	kind, order := find(".kernel", 1), find(".order", 1)
-	centre, scale, landmarks := find(".centre", inputs), find(".scale", inputs), find(".landmarks", arrays.AnySize, inputs)
+	scaling, landmarks := Scaling{Centre: slices.Clone(find(".centre", inputs).Values)}, find(".landmarks", arrays.AnySize, inputs)
+	if has(saved, name+".projection") {
+		scaling.Projection = linalg.New[float64](inputs, inputs)
+		copy(scaling.Projection.Data, find(".projection", inputs, inputs).Values)
+	} else {
+		scaling.Scale = slices.Clone(find(".scale", inputs).Values)
+	}
 	if err != nil {
 		return nil, err
 	}
 	if !wholeUpTo(kind.Values[0], len(kindNames)-1) || !wholeUpTo(order.Values[0], maxOrder) {
 		return nil, fmt.Errorf("the checkpoint's %s has an unknown kernel %v or order %v", name, kind.Values, order.Values)
 	}
-	scaling := Scaling{Centre: slices.Clone(centre.Values), Scale: slices.Clone(scale.Values)}
 	points := linalg.Shape(landmarks.Values, landmarks.Shape[0], inputs)
 	basis := NewBasis(linalg.Kernel(kind.Values[0]), int(order.Values[0]), scaling, points, nil)
 	stored := find(".weights", basis.Size(), outputs)

@@ -6,9 +6,11 @@ import (
 	"rlsweep/rl/internal/linalg"
 )
 
-// Scaling maps an input x to (x − Centre)/Scale, in each dimension.
+// Scaling maps an input x to (x − Centre)/Scale in each dimension or, if it has no Scale,
+// to Projection·(x − Centre).
 type Scaling struct {
 	Centre, Scale []float64
+	Projection    linalg.Matrix[float64]
 }
 
 const (
@@ -49,8 +51,28 @@ func Standardise(points linalg.Matrix[float64], bandwidth float64) Scaling {
 
 // Apply writes the scaled x to z, and returns z.
 func (s Scaling) Apply(z, x []float64) []float64 {
-	for d, centre := range s.Centre {
-		z[d] = (x[d] - centre) / s.Scale[d]
+	for d := range s.Centre {
+		z[d] = s.gap(d, x, s.Centre)
 	}
 	return z
+}
+
+// SquaredDistance is that between x and y, once scaled.
+func (s Scaling) SquaredDistance(x, y []float64) (squared float64) {
+	for d := range s.Centre {
+		gap := s.gap(d, x, y)
+		squared += float64(gap * gap)
+	}
+	return squared
+}
+
+// gap is coordinate d of x − y, once scaled.
+func (s *Scaling) gap(d int, x, y []float64) (gap float64) {
+	if s.Scale != nil {
+		return (x[d] - y[d]) / s.Scale[d]
+	}
+	for j, weight := range s.Projection.Row(d) {
+		gap += float64(weight * (x[j] - y[j]))
+	}
+	return gap
 }

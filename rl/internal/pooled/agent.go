@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"rlsweep/rl"
+	"rlsweep/rl/internal/kernel"
 	"rlsweep/rl/internal/linalg"
 )
 
@@ -96,7 +97,7 @@ func (a *agent) admit(ctx context.Context, rng *rand.Rand) error {
 			values[i] = d.valuesAtPoints(r, *weights)
 		}
 	}
-	if err := d.rebuild(ctx, &a.settings, r, a.job, rng); err != nil {
+	if err := d.rebuild(ctx, &a.settings, r, a.job, a.scaling(), rng); err != nil {
 		return err
 	}
 	if err := a.factor(ctx, true); err != nil {
@@ -107,6 +108,16 @@ func (a *agent) admit(ctx context.Context, rng *rand.Rand) error {
 	d.refit(&a.judge.weights, a.space.outputs(), d.effectWidth(), &a.critic.ridge, r, values[1])
 	d.refit(&a.actor.weights, a.space.outputs(), d.width(a.roles.actor), &a.actor.ridge, r, values[2])
 	return nil
+}
+
+// scaling suits the stored states, and what has been learned of them.
+func (a *agent) scaling() kernel.Scaling {
+	states := a.replay.allStates()
+	plain := kernel.Standardise(states, a.roles.critic.Bandwidth)
+	if a.actor.policy == nil {
+		return plain
+	}
+	return plain.Align(states, a.alignment, a.design.whitening.Model(a.critic.weights), a.actor.policy)
 }
 
 // factor prepares the systems of a round, which no iteration changes.
@@ -125,5 +136,5 @@ func (a *agent) factor(ctx context.Context, rebuilt bool) error {
 			return err
 		}
 	}
-	return a.judge.factor(ctx, d, a.roles.advantage)
+	return a.judge.factor(ctx, d, a.roles.advantage, a.taper)
 }

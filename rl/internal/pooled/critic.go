@@ -7,8 +7,12 @@ import (
 	"rlsweep/rl/internal/linalg"
 )
 
-// medianSample is about how many residuals the median is taken of.
-const medianSample = 300
+const (
+	// medianSample is about how many residuals the median is taken of.
+	medianSample = 300
+	// smallRegret, in medians of the residuals, is where an action is half a mistake.
+	smallRegret = 0.2
+)
 
 // critic is the value function V.
 type critic struct {
@@ -31,6 +35,16 @@ type trace struct {
 	// Old runs were played by a worse policy. Blaming a state for all that followed
 	// it then would teach the agent to stall short of it for ever.
 	optimism float64
+	// What followed a mistake says little of where the policy now leads.
+	cut float64
+}
+
+// passBack is the part of a decision's Δ that reaches the decision before it.
+func (t trace) passBack(sum, regret, small float64) float64 {
+	if regret <= 0 {
+		return sum
+	}
+	return sum * (1 - t.cut*regret/(regret+small))
 }
 
 // extend returns Δ = δ + greediness·regret + γλΔ′, where a negative Δ′ counts only
@@ -85,11 +99,11 @@ func (a *agent) sweep(judging bool) {
 			residual := plain - float64(toll*r.crowding[p.cell])
 			nextValue, ahead = value, a.valueTrace.extend(residual, regret, p.discount, ahead)
 			smoothed = a.advantageTrace.extend(residual, 0, p.discount, smoothed)
-			returns[k] = float32(ahead)
-			// A group is not to blame for the others' choices, and a few episode ends
-			// must not drown what the actions did.
+			returns[k], ahead = float32(ahead), a.valueTrace.passBack(ahead, regret, smallRegret*c.medianSmoothed)
+			// A group is not to blame for the others' choices, and a few episode ends must not
+			// drown what the actions did. Only the surprise is clipped, or a large regret would shrink.
 			for group, own := range regrets {
-				targets[group*blockRows+k] = float32(max(-limit, min(limit, smoothed+(regret-own))))
+				targets[group*blockRows+k] = float32(max(-limit, min(limit, smoothed+regret)) - own)
 			}
 			c.meanError += math.Abs(residual)
 			if sampled--; sampled <= 0 {

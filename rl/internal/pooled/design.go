@@ -12,7 +12,7 @@ import (
 
 const (
 	// The landmarks are picked again once this share of the points is new.
-	rebuildShare = 0.5
+	rebuildShare = 0.4
 	// spareRows is the share of rows kept for the states that only end a step.
 	spareRows = 0.1
 	// leastGain is the share of reg below which a landmark's Gram entry earns it no place.
@@ -54,11 +54,11 @@ func (d *design) stale(r *replay) bool {
 }
 
 // rebuild picks new landmarks, and computes everything afresh.
-func (d *design) rebuild(ctx context.Context, s *settings, r *replay, job rl.Job, rng *rand.Rand) error {
+func (d *design) rebuild(ctx context.Context, s *settings, r *replay, job rl.Job, scaling kernel.Scaling, rng *rand.Rand) error {
 	if d.basis == nil {
 		d.reserve(s, job)
 	}
-	if err := d.pickBasis(s, r, rng); err != nil {
+	if err := d.pickBasis(s, r, scaling, rng); err != nil {
 		return err
 	}
 	n := float64(len(r.points))
@@ -77,8 +77,8 @@ func (d *design) rebuild(ctx context.Context, s *settings, r *replay, job rl.Job
 
 // pickBasis takes no more landmarks than the ridge lets matter, which in few
 // dimensions or with few points is far below max_nystrom.
-func (d *design) pickBasis(s *settings, r *replay, rng *rand.Rand) error {
-	d.basis = s.roles.widest().NewBasis(r.allStates(), rng)
+func (d *design) pickBasis(s *settings, r *replay, scaling kernel.Scaling, rng *rand.Rand) error {
+	d.basis = s.roles.widest().NewScaledBasis(scaling, r.allStates(), rng)
 	if err := d.whitening.Set(d.basis); err != nil {
 		return err
 	}

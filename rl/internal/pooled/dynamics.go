@@ -64,7 +64,7 @@ func (a *agent) fitModel(ctx context.Context) error {
 			role = a.roles.reward
 		}
 		if role != factored {
-			if err := fit.factor(ctx, d, role); err != nil {
+			if err := fit.factor(ctx, d, role, a.taper); err != nil {
 				return err
 			}
 			factored = role

@@ -17,7 +17,7 @@ type effects struct {
 	shared, expected []float32
 }
 
-func (e *effects) factor(ctx context.Context, d *design, role kernel.Settings) error {
+func (e *effects) factor(ctx context.Context, d *design, role kernel.Settings, taper float64) error {
 	if e.ridges == nil {
 		e.ridges = make([]ridge, d.space.systems())
 	}
@@ -28,7 +28,7 @@ func (e *effects) factor(ctx context.Context, d *design, role kernel.Settings) e
 			if !d.space.continuous() {
 				width = d.width(role)
 			}
-			r.penalise(d, role, width)
+			r.penalise(d, role, width, taper)
 		}
 		if err := r.factor(role, d.grams[system]); err != nil {
 			return err

@@ -48,12 +48,7 @@ func (a *agent) distance(from, to []float64) float64 {
 	if a.actor.policy == nil {
 		return 0
 	}
-	squared := 0.0
-	for i, scale := range a.actor.policy.Scaling.Scale {
-		gap := (to[i] - from[i]) / scale
-		squared += float64(gap * gap)
-	}
-	return math.Sqrt(squared)
+	return math.Sqrt(a.actor.policy.Scaling.SquaredDistance(to, from))
 }
 
 func (a *agent) Act(step *rl.Step) {

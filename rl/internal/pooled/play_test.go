@@ -24,7 +24,12 @@ func walk(choose func(*rl.Step), stride float64) (actions []float64) {
 func switches(actions []float64) int { return len(slices.Compact(slices.Clone(actions))) - 1 }
 
 func TestEvaluationHoldsActionsAsTrainingDoes(t *testing.T) {
-	a := drift.train(t, AC, "action_repeat=3 hold_distance=1", 30, nil)
+	brake := drift
+	brake.move = func(s []float64, action int) ([]float64, float64, bool) {
+		next, _, over := drift.move(s, action)
+		return next, s[1] * (0.5 - float64(action)), over
+	}
+	a := brake.train(t, AC, "gamma=0 action_repeat=3 hold_distance=1", 30, nil)
 	a.exploreSteps = 0
 	loaded, old := a.New(a.job), a.New(a.job)
 	saved := a.Save()
@@ -35,7 +40,7 @@ func TestEvaluationHoldsActionsAsTrainingDoes(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The best action flips at every step. The long stride breaks each hold.
-	scale := a.actor.policy.Scaling.Scale[1]
+	scale := 1 / a.distance([]float64{0, 0}, []float64{0, 1})
 	for stride, want := range map[float64]int{0.4 * scale: 13, 0.6 * scale: 39} {
 		trained := walk(a.Act, stride)
 		if switches(trained) != want || !slices.Equal(walk(a.Greedy, stride), trained) || !slices.Equal(walk(loaded.Greedy, stride), trained) {

@@ -287,3 +287,18 @@ func TestOnlyAnUnhelpfulRidgeIsWarnedOf(t *testing.T) {
 		}
 	}
 }
+
+func TestAMistakeCutsWhatIsPassedBack(t *testing.T) {
+	for regret, want := range map[float64]float64{0: 8, 2: 6, 6: 5} {
+		if got := (trace{cut: 0.5}).passBack(8, regret, 2); got != want {
+			t.Errorf("after a regret of %v, %v is passed back, want %v", regret, got, want)
+		}
+	}
+}
+
+func TestOnlyTheEffectsRidgeGrowsWithTheLandmarks(t *testing.T) {
+	a := drift.train(t, AC, "reg=0.01 advantage.reg=0.5 taper=2 max_nystrom=50", 10, nil)
+	if effect, value := a.judge.ridges[0].penalty[1+10], a.critic.ridge.penalty[1+10]; !near([]float32{effect, value}, []float32{0.02, 0.01}, 1e-7) {
+		t.Errorf("landmark 10 has a ridge of %v for the advantages and %v for the value", effect, value)
+	}
+}

@@ -16,6 +16,9 @@ var jitters = [...]float32{1e-6, 1e-4, 1e-2}
 // leastPenalty keeps a feature that is zero at every step from having no pivot.
 const leastPenalty = 1e-9
 
+// The ridge of landmark j is reg·((j + taperStart)/taperPivot)^taper.
+const taperStart, taperPivot = 10, 100
+
 // ridge solves (G + reg·P)θ = b for one role. All roles share the design's basis;
 // one with a lower order or fewer landmarks keeps the other weights at zero.
 type ridge struct {
@@ -26,17 +29,20 @@ type ridge struct {
 // factorWhole prepares to fit a function of the state to all steps.
 func (r *ridge) factorWhole(d *design, role kernel.Settings) error {
 	r.penalty = r.penalty[:0]
-	r.penalise(d, role, d.width(role))
+	r.penalise(d, role, d.width(role), 0)
 	return r.factor(role, d.wholeGram()...)
 }
 
-// penalise adds unknowns for a prefix of the features.
-func (r *ridge) penalise(d *design, role kernel.Settings, width int) {
+// penalise adds unknowns for a prefix of the features. Each landmark's feature is finer
+// detail than those before it, so a taper above 0 favours a broad shape.
+func (r *ridge) penalise(d *design, role kernel.Settings, width int, taper float64) {
 	terms, allTerms := int(kernel.CountTerms(d.basis.Landmarks.Cols, role.Order)), d.basis.Terms()
 	for j, unit := range d.whitening.Penalty[:width] {
 		penalty := math.Inf(1)
-		if j < terms || j >= allTerms && j-allTerms < min(role.MaxNystrom, d.basis.Landmarks.Rows) {
+		if landmark := j - allTerms; j < terms {
 			penalty = max(leastPenalty, role.Reg*float64(unit))
+		} else if landmark >= 0 && landmark < min(role.MaxNystrom, d.basis.Landmarks.Rows) {
+			penalty = max(leastPenalty, role.Reg*math.Pow(float64(landmark+taperStart)/taperPivot, taper))
 		}
 		r.penalty = append(r.penalty, float32(penalty))
 	}
