@@ -113,3 +113,12 @@ func TestAFolderOfTheFirstReleaseOpensAndCountsAsDone(t *testing.T) {
 	}
 	b.requireReplayed("run")
 }
+
+func TestKeptCheckpointsWithTheLaterArraysReplay(t *testing.T) {
+	b := bench{t, t.TempDir()}
+	b.must(os.CopyFS(b.dir, os.DirFS("testdata/policies")))
+	if got := b.sweep("status", "run", "--verify"); !strings.Contains(got, "4 done") {
+		t.Errorf("status says %q", got)
+	}
+	b.requireReplayed("run")
+}
