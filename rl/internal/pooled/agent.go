@@ -51,7 +51,7 @@ func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
 	a.replay.setTolls(a.design.basis.Landmarks.Rows)
 	a.judge.regretsKnown = false
 	if a.rounds == 1 { // the first advantages need a value, and the sizes of its residuals
-		a.sweep(false)
+		a.sweep()
 	}
 	if a.method == HJB {
 		a.lookAhead()
@@ -67,11 +67,11 @@ func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
 
 // iterate is one step of policy iteration.
 func (a *agent) iterate(ctx context.Context) error {
-	for left := a.sweeps; left > 0; left-- {
+	for range a.sweeps {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		a.sweep(left == 1)
+		a.sweep()
 	}
 	a.fitAdvantages()
 	return a.updatePreferences()

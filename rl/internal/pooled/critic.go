@@ -60,24 +60,17 @@ func (t trace) extend(residual, regret, discount, later float64) float64 {
 //
 //	(ΨᵀΨ + reg·P)·change = ΨᵀΔ − reg·P·θ
 //
-// which corrects float32's errors as it goes. If judging, it also gathers the smoothed
-// residuals for the advantages. It reads the features once, from the last block to
-// the first, as each Δ builds on the next.
-func (a *agent) sweep(judging bool) {
+// which corrects float32's errors as it goes, and notes each decision's surprise. It reads
+// the features once, from the last block to the first, as each Δ builds on the next.
+func (a *agent) sweep() {
 	c, d, r := &a.critic, &a.design, &a.replay
 	c.change = resize(c.change, c.weights.Cols)
 	c.ridge.pull(c.change, -1, c.weights.Data)
 	c.errors, c.smoothed, c.meanError = c.errors[:0], c.smoothed[:0], 0
-	if judging {
-		a.judge.begin(d, 1)
-	}
-	toll, limit := a.crowdingCost*c.medianError, a.residualClip*c.medianSmoothed
-	if limit == 0 {
-		limit = math.Inf(1)
-	}
+	a.judge.surprises = resize(a.judge.surprises, len(r.points))
+	toll := a.crowdingCost * c.medianError
 	var nextValue, ahead, smoothed float64
 	var returns [blockRows]float32
-	var targets [mostDimensions * blockRows]float32
 	sampled, stride := 0, len(r.points)/medianSample+1
 	for end := len(r.points); end > 0; end -= blockRows {
 		first := max(0, end-blockRows)
@@ -91,8 +84,8 @@ func (a *agent) sweep(judging bool) {
 				nextValue, ahead, smoothed, returns[k] = value, 0, 0, 0
 				continue
 			}
-			regret, regrets := 0.0, a.judge.regrets[(first+k)*r.groups:][:r.groups]
-			for _, own := range regrets {
+			regret := 0.0
+			for _, own := range a.judge.regrets[(first+k)*r.groups:][:r.groups] {
 				regret += own
 			}
 			plain := p.reward + float64(p.discount*nextValue) - value
@@ -100,20 +93,13 @@ func (a *agent) sweep(judging bool) {
 			nextValue, ahead = value, a.valueTrace.extend(residual, regret, p.discount, ahead)
 			smoothed = a.advantageTrace.extend(residual, 0, p.discount, smoothed)
 			returns[k], ahead = float32(ahead), a.valueTrace.passBack(ahead, regret, smallRegret*c.medianSmoothed)
-			// A group is not to blame for the others' choices, and a few episode ends must not
-			// drown what the actions did. Only the surprise is clipped, or a large regret would shrink.
-			for group, own := range regrets {
-				targets[group*blockRows+k] = float32(max(-limit, min(limit, smoothed+regret)) - own)
-			}
+			a.judge.surprises[first+k] = surprise{plain: residual + regret, smoothed: smoothed + regret}
 			c.meanError += math.Abs(residual)
 			if sampled--; sampled <= 0 {
 				sampled, c.errors, c.smoothed = stride, append(c.errors, plain), append(c.smoothed, smoothed)
 			}
 		}
 		d.features.Combine(c.change, d.rows[first:end], returns[:end-first])
-		if judging {
-			a.judge.gather(d, r, 0, first, end, linalg.Shape(targets[:], a.space.groups, blockRows))
-		}
 	}
 	a.judge.regretsKnown = true
 	c.ridge.Solve(c.change)

@@ -296,6 +296,17 @@ func TestAMistakeCutsWhatIsPassedBack(t *testing.T) {
 	}
 }
 
+func TestLuckComesOnlyFromEarlierInTheSameRun(t *testing.T) {
+	step, end := point{isStep: true}, point{}
+	surprises := []surprise{{2, 2}, {100, 2}, {0, 2}, {}, {2, 2}, {}}
+	takeOutLuck(surprises, []point{step, step, step, end, step, end}, 0.5, 4)
+	for i, want := range []float64{2, 2 - 0.5*0.6, 2 - 0.5*(0.7*0.6+0.3*4), 0, 2} {
+		if got := surprises[i].smoothed; math.Abs(got-want) > 1e-12 {
+			t.Errorf("decision %d earned %v, want %v", i, got, want)
+		}
+	}
+}
+
 func TestOnlyTheEffectsRidgeGrowsWithTheLandmarks(t *testing.T) {
 	a := drift.train(t, AC, "reg=0.01 advantage.reg=0.5 taper=2 max_nystrom=50", 10, nil)
 	if effect, value := a.judge.ridges[0].penalty[1+10], a.critic.ridge.penalty[1+10]; !near([]float32{effect, value}, []float32{0.02, 0.01}, 1e-7) {

@@ -34,7 +34,7 @@ type settings struct {
 	iterations, sweeps         int
 	momentum, settling, step   float64
 	ageWeight, residualClip    float64
-	crowdingCost               float64
+	crowdingCost, luckShare    float64
 	alignment, taper           float64
 	epsilon                    discrete.Epsilon
 	exploreSteps               int
@@ -73,6 +73,7 @@ func (s *settings) Declare(p *param.Set, _ physics.Spec) {
 	s.sweeps = p.Int("sweeps", 1, param.Between(1, 1000), "fits of the value for each of those")
 	s.advantageTrace.lambda = p.Float("advantage_lambda", 0.1, unit, "λ that smooths the residuals behind the advantages")
 	s.residualClip = p.Float("residual_clip", 5, param.Above(0), "limit on those residuals, in medians of their size")
+	s.luckShare = p.Float("luck_share", 0.9, unit, "share of the surprises just before a decision that is taken out of its own")
 	s.momentum = p.Float("momentum", 0.6, unit, "share of the preferences kept at each update, at first")
 	s.settling = p.Float("settling", 1, param.AtLeast(0), "how much the updates slow down for each 10000 decisions stored")
 	s.step = 1 // the size of preferences means nothing to an argmax
