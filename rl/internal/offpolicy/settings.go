@@ -46,8 +46,12 @@ func (s Settings) MovesTargetAfter(steps int) bool { return steps%s.TargetEvery 
 // Estimate gives the cost of the replay and its minibatches, from that of one of each.
 func (s Settings) Estimate(job rl.Job, stepBytes, minibatchSeconds float64) rl.Estimate {
 	_, steps := job.ExpectedSize()
+	trained := steps
+	if job.TotalSteps > 0 { // otherwise steps is a guess, and may be far too few
+		trained = max(0, steps-float64(s.LearningStarts))
+	}
 	return rl.Estimate{
 		Bytes:   min(float64(s.Capacity), steps)*stepBytes + 8*float64(s.BatchSize),
-		Seconds: steps * float64(s.GradientSteps) / float64(s.TrainEvery) * minibatchSeconds,
+		Seconds: trained * float64(s.GradientSteps) / float64(s.TrainEvery) * minibatchSeconds,
 	}
 }
