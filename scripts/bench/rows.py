@@ -49,7 +49,7 @@ def kernel(agent: str, episodes: int, rig: Rig, **settings: int) -> Iterator[Row
 
 def kernel_release(agent: str, rig: Rig) -> Iterator[Row]:
     """Whole jobs, so each side plays its own episodes. Several seeds even out their lengths."""
-    seeds, sizes = 3, {"max_nystrom": 500, "capacity": 20_000}
+    seeds, sizes = 10, {"max_nystrom": 500, "capacity": 20_000}
     grid = rig.grid(seeds, agent=agent, episodes=rig.scaled(100))
     if not all(sizes.items() <= side.params(grid).items() for side in (rig, rig.release)):
         sys.exit(f"the steps are compared at {sizes}, which must be both sides' defaults")

@@ -92,15 +92,18 @@ func dotFixedTwin(dots [][2]float32, pairs *[4][]int16, w []float32, stride int)
 	}
 }
 
-// Combine adds Σ y[i]·X[rows[i]] to out. It goes down the rows once for each line, so
-// they should be few enough to stay in cache.
-func (x *Fixed) Combine(out []float32, rows []int, y []float32) {
-	mustFit(len(rows) == len(y) && len(out) <= x.Cols && len(out)%Line == 0)
+// Combine adds Σ y[i]·X[rows[i]] to out. It goes down the rows once for every few lines,
+// so they should be few enough to stay in cache.
+func (x *Fixed) Combine(out []float32, rows []int, y []float32) { x.CombineAhead(out, rows, y, rows) }
+
+// CombineAhead is Combine, and meanwhile fetches as many rows as it reads, from the start of next.
+func (x *Fixed) CombineAhead(out []float32, rows []int, y []float32, next []int) {
+	mustFit(len(rows) == len(y) && len(rows) <= len(next) && len(out) <= x.Cols && len(out)%Line == 0)
 	for _, row := range rows {
 		mustFit(uint(row) < uint(x.Rows))
 	}
 	if len(rows) > 0 && len(out) > 0 {
-		x.combine(out, rows, y)
+		x.combine(out, rows, y, next)
 	}
 }
 

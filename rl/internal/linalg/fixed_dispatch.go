@@ -30,10 +30,10 @@ func dotFixed(dots [][2]float32, pairs *[4][]int16, w []float32, stride int) {
 		address(w), unsafe.Pointer(&dots[0]))
 }
 
-func (x *Fixed) combine(out []float32, rows []int, y []float32) {
+func (x *Fixed) combine(out []float32, rows []int, y []float32, next []int) {
 	if inUse == plainGo {
 		x.combineTwin(out, rows, y)
 		return
 	}
-	fixedCombineAsm(2*len(out), len(rows), 2*x.Cols, address(out), address(x.data), unsafe.Pointer(&rows[0]), address(y))
+	fixedCombineAsm(2*len(out), len(rows), 2*x.Cols, address(out), address(x.data), unsafe.Pointer(&rows[0]), address(y), unsafe.Pointer(&next[0]))
 }

@@ -9,4 +9,6 @@ func dotFixed(dots [][2]float32, pairs *[4][]int16, w []float32, stride int) {
 	dotFixedTwin(dots, pairs, w, stride)
 }
 
-func (x *Fixed) combine(out []float32, rows []int, y []float32) { x.combineTwin(out, rows, y) }
+func (x *Fixed) combine(out []float32, rows []int, y []float32, _ []int) {
+	x.combineTwin(out, rows, y)
+}

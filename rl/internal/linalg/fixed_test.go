@@ -25,7 +25,7 @@ func TestFixedRowsRoundToTheNearestStepAndSaturate(t *testing.T) {
 func TestFixedPassesMatchTheirSums(t *testing.T) {
 	onEveryPath(t, func(r *rand.Rand) (results []float32) {
 		for range 60 {
-			lines := 1 + r.IntN(4)
+			lines := 1 + r.IntN(18)
 			exact, width := newFenced[float32](r, 1+edge(r), lines*Line), (1+r.IntN(lines))*Line
 			var x Fixed
 			x.Resize(exact.Rows, exact.Cols)

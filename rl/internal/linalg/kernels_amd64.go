@@ -44,7 +44,7 @@ func adamAsm(bytes int, weights, gradient, mean, square, step unsafe.Pointer)
 func fixedDotsAsm(bytes, vectors, step int, upper, lower, nextUpper, nextLower, first, table unsafe.Pointer)
 
 //go:noescape
-func fixedCombineAsm(bytes, count, step int, out, data, rows, weights unsafe.Pointer)
+func fixedCombineAsm(bytes, count, step int, out, data, rows, weights, ahead unsafe.Pointer)
 
 //go:noescape
 func fixedStoreAsm(bytes int, fixed, x unsafe.Pointer)

@@ -6289,7 +6289,7 @@ s_vectors6_next:
 s_vectors6_other:
 	RET
 
-TEXT ·fixedCombineAsm(SB), NOSPLIT, $0-56
+TEXT ·fixedCombineAsm(SB), NOSPLIT, $0-64
 	MOVD $constants<>(SB), R19
 	MOVD bytes+0(FP), R0
 	MOVD out+24(FP), R1

@@ -24,7 +24,8 @@ type judge struct {
 	surprises    []surprise // for each point, at the last sweep
 
 	// Scratch memory.
-	values linalg.Matrix[float32]
+	values, targets linalg.Matrix[float32]
+	earned          linalg.Matrix[float64] // for each iteration and point
 }
 
 // noteRegrets works out the regrets of a block of points.
@@ -37,48 +38,46 @@ func (a *agent) noteRegrets(first, end int) {
 	}
 }
 
-// takeOutLuck leaves in each smoothed surprise what its decision earned. A gust of wind or
+// takeOutLuck finds what each decision earned of its smoothed surprise. A gust of wind or
 // an error of V lasts for several decisions, so the surprises before one foretell some
 // of its own, which owes nothing to the action. The limit keeps a few episode ends from
 // drowning the rest; it spares the regret, or a large one would shrink.
-func takeOutLuck(surprises []surprise, points []point, share, limit float64) {
+func takeOutLuck(earned []float64, surprises []surprise, points []point, share, limit float64) {
 	if limit == 0 {
 		limit = math.Inf(1)
 	}
 	luck := 0.0
-	for i := range surprises {
+	for i, s := range surprises {
 		if !points[i].isStep {
-			luck = 0
+			earned[i], luck = 0, 0
 			continue
 		}
-		s := &surprises[i]
-		s.smoothed = max(-limit, min(limit, s.smoothed-float64(share*luck)))
+		earned[i] = max(-limit, min(limit, s.smoothed-float64(share*luck)))
 		luck += float64((1 - luckMemory) * (max(-limit, min(limit, s.plain)) - luck))
 	}
 }
 
-// gatherSurprises sums the advantages' right sides. Each group's target holds only its
-// own regret, as it is not to blame for the others' choices.
-func (a *agent) gatherSurprises() {
+// gatherEarnings sums the advantages' right sides, with a figure for each iteration. Each
+// group's target holds only its own regret, as it is not to blame for the others' choices.
+func (a *agent) gatherEarnings() {
 	j, r := &a.judge, &a.replay
-	var targets [mostDimensions * blockRows]float32
-	j.begin(&a.design, 1)
+	j.begin(&a.design, j.earned.Rows)
+	j.targets.Resize(j.earned.Rows*r.groups, blockRows)
 	for first := 0; first < len(r.points); first += blockRows {
 		end := min(first+blockRows, len(r.points))
-		for k, s := range j.surprises[first:end] {
-			for group, own := range j.regrets[(first+k)*r.groups:][:r.groups] {
-				targets[group*blockRows+k] = float32(s.smoothed - own)
+		for row := range j.targets.Rows {
+			targets, regrets := j.targets.Row(row), j.regrets[first*r.groups+row%r.groups:]
+			for k, earned := range j.earned.Row(row / r.groups)[first:end] {
+				targets[k] = float32(earned - regrets[k*r.groups])
 			}
 		}
-		j.gather(&a.design, r, 0, first, end, linalg.Shape(targets[:], a.space.groups, blockRows))
+		j.gather(&a.design, r, first, end, j.targets)
 	}
 }
 
-// fitAdvantages regresses the residuals of the last sweep. kernel-hjb starts from its
-// model's advantages, so that they need explain only what the model misses.
-func (a *agent) fitAdvantages() {
-	takeOutLuck(a.judge.surprises, a.replay.points, a.luckShare, a.residualClip*a.critic.medianSmoothed)
-	a.gatherSurprises()
-	a.judge.solve(&a.design, 0, &a.critic.ridge, a.model.advantages, &a.judge.weights)
+// fitAdvantages regresses an iteration's earnings. kernel-hjb starts from its model's
+// advantages, so that they need explain only what the model misses.
+func (a *agent) fitAdvantages(iteration int) {
+	a.judge.solve(&a.design, iteration, &a.critic.ridge, a.model.advantages, &a.judge.weights)
 	a.design.centre(a.judge.weights)
 }

@@ -11,6 +11,9 @@ import (
 	"rlsweep/rl/internal/linalg"
 )
 
+// jointIterations is the most iterations that share a pass. Each keeps a number for every point.
+const jointIterations = 4
+
 type agent struct {
 	settings
 	job   rl.Job
@@ -56,8 +59,8 @@ func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
 	if a.method == HJB {
 		a.lookAhead()
 	}
-	for range a.iterations {
-		if err := a.iterate(ctx); err != nil {
+	for done := 0; done < a.iterations; done += jointIterations {
+		if err := a.iterate(ctx, min(jointIterations, a.iterations-done)); err != nil {
 			return nil, err
 		}
 	}
@@ -65,16 +68,27 @@ func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
 	return rl.Stats{"bellman_error": a.critic.meanError, "model_size": float64(a.design.basis.Landmarks.Rows)}, nil
 }
 
-// iterate is one step of policy iteration.
-func (a *agent) iterate(ctx context.Context) error {
-	for range a.sweeps {
-		if err := ctx.Err(); err != nil {
+// iterate makes several steps of policy iteration. A sweep does not depend on the
+// advantages of its round, so one pass over the features serves all their fits.
+func (a *agent) iterate(ctx context.Context, steps int) error {
+	a.judge.earned.Resize(steps, len(a.replay.points))
+	for step := range steps {
+		for range a.sweeps {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			a.sweep()
+		}
+		takeOutLuck(a.judge.earned.Row(step), a.judge.surprises, a.replay.points, a.luckShare, a.residualClip*a.critic.medianSmoothed)
+	}
+	a.gatherEarnings()
+	for step := range steps {
+		a.fitAdvantages(step)
+		if err := a.updatePreferences(); err != nil {
 			return err
 		}
-		a.sweep()
 	}
-	a.fitAdvantages()
-	return a.updatePreferences()
+	return nil
 }
 
 // admit makes room for the new episodes, and brings the features and factors up to date.

@@ -99,7 +99,7 @@ func (a *agent) sweep() {
 				sampled, c.errors, c.smoothed = stride, append(c.errors, plain), append(c.smoothed, smoothed)
 			}
 		}
-		d.features.Combine(c.change, d.rows[first:end], returns[:end-first])
+		d.features.CombineAhead(c.change, d.rows[first:end], returns[:end-first], d.rows[max(0, first-blockRows):])
 	}
 	a.judge.regretsKnown = true
 	c.ridge.Solve(c.change)

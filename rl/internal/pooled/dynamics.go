@@ -43,17 +43,17 @@ func (a *agent) fitModel(ctx context.Context) error {
 	m, d, r, fit := &a.model, &a.design, &a.replay, &a.judge.effects
 	m.predicted = resize(m.predicted, r.dims+2)
 	fit.begin(d, len(m.predicted))
-	var targets [blockRows]float32
+	m.values.Resize(len(m.predicted), blockRows)
 	for first := 0; first < len(r.points); first += blockRows {
 		end := min(first+blockRows, len(r.points))
 		for figure := range m.predicted {
 			for i := first; i < end; i++ {
 				if r.points[i].isStep {
-					targets[i-first] = float32(r.figure(figure, i))
+					m.values.Row(figure)[i-first] = float32(r.figure(figure, i))
 				}
 			}
-			fit.gather(d, r, figure, first, end, linalg.Matrix[float32]{Data: targets[:]}) // one row for all groups
 		}
+		fit.gather(d, r, first, end, m.values)
 	}
 	count := min(d.basis.Landmarks.Rows, d.effectWidth()-d.basis.Terms())
 	d.whitening.Features(&m.landmarks, d.basis.Landmarks.View(0, 0, max(0, count), r.dims))

@@ -50,29 +50,40 @@ func (e *effects) sum(d *design, figure, system int) []float32 {
 	return e.sums.Row(figure*d.space.systems() + system)
 }
 
-// gather adds a block of points to a figure's right sides. targets has a row for each
-// group of the choice.
-func (e *effects) gather(d *design, r *replay, figure, first, end int, targets linalg.Matrix[float32]) {
-	var rows [blockRows]int
-	var y, u [blockRows]float32
+// gather adds a block of points to the right sides. For each figure, targets has a row
+// that serves all groups of the choice, or one for each.
+func (e *effects) gather(d *design, r *replay, first, end int, targets linalg.Matrix[float32]) {
+	var rows, next, places [blockRows]int
+	var y [blockRows]float32
+	figures := e.sums.Rows / d.space.systems()
+	perFigure := targets.Rows / figures
 	for system := range d.space.systems() {
-		group, count := min(system, d.space.groups-1), 0
-		for i := first; i < end; i++ {
-			choice := r.choices[i*r.groups+group]
-			if r.points[i].isStep && (d.space.continuous() || int(choice) == system) {
-				rows[count], y[count], u[count] = d.rows[i], targets.Data[group*targets.Stride+i-first], float32(choice)
-				count++
-			}
+		count, choices := 0, r.choices[first*r.groups+min(system, r.groups-1):]
+		for k, p := range r.points[first:end] {
+			rows[count], next[count], places[count] = p.row, d.rows[min(end+k, len(d.rows)-1)], k
+			count += oneIf(p.isStep) & oneIf(d.space.continuous() || int(choices[k*r.groups]) == system)
 		}
-		for power := range d.layout {
-			if power > 0 {
-				for k := range count {
-					y[k] *= u[k]
-				}
+		for figure := range figures {
+			all := targets.Row(figure*perFigure + min(system, perFigure-1))
+			for i, k := range places[:count] {
+				y[i] = all[k]
 			}
-			d.features.Combine(d.layout.term(e.sum(d, figure, system), power), rows[:count], y[:count])
+			for power := range d.layout {
+				for i := 0; i < count && power > 0; i++ {
+					y[i] *= float32(choices[places[i]*r.groups])
+				}
+				d.features.CombineAhead(d.layout.term(e.sum(d, figure, system), power), rows[:count], y[:count], next[:])
+			}
 		}
 	}
+}
+
+// oneIf compiles without a branch, which actions drawn at random would mispredict.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // solve sets weights to a figure's fit at each level of each group. For discrete actions

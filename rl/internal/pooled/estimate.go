@@ -25,7 +25,7 @@ func (s *settings) Estimate(job rl.Job) rl.Estimate {
 		squares += systems * (m*m + effects*effects)
 	}
 	// A pass waits for memory, which costs as much as ten flops for each feature.
-	passes := float64(s.iterations*(s.sweeps+1))*10 + 2*outputs
+	passes := float64(s.iterations*s.sweeps+1)*12 + 2*outputs
 	switch s.method {
 	case PG:
 		passes += float64(s.iterations) * (10 + 6*outputs)

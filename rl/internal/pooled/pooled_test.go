@@ -299,9 +299,10 @@ func TestAMistakeCutsWhatIsPassedBack(t *testing.T) {
 func TestLuckComesOnlyFromEarlierInTheSameRun(t *testing.T) {
 	step, end := point{isStep: true}, point{}
 	surprises := []surprise{{2, 2}, {100, 2}, {0, 2}, {}, {2, 2}, {}}
-	takeOutLuck(surprises, []point{step, step, step, end, step, end}, 0.5, 4)
+	earned := make([]float64, len(surprises))
+	takeOutLuck(earned, surprises, []point{step, step, step, end, step, end}, 0.5, 4)
 	for i, want := range []float64{2, 2 - 0.5*0.6, 2 - 0.5*(0.7*0.6+0.3*4), 0, 2} {
-		if got := surprises[i].smoothed; math.Abs(got-want) > 1e-12 {
+		if got := earned[i]; math.Abs(got-want) > 1e-12 {
 			t.Errorf("decision %d earned %v, want %v", i, got, want)
 		}
 	}

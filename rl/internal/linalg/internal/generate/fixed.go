@@ -9,7 +9,7 @@ const (
 	fixedStoreParams   = "bytes int, fixed, x unsafe.Pointer"
 	fixedLoadParams    = "bytes int, x, fixed unsafe.Pointer, alpha float64"
 	fixedDotsParams    = "bytes, vectors, step int, upper, lower, nextUpper, nextLower, first, table unsafe.Pointer"
-	fixedCombineParams = "bytes, count, step int, out, data, rows, weights unsafe.Pointer"
+	fixedCombineParams = "bytes, count, step int, out, data, rows, weights, ahead unsafe.Pointer"
 )
 
 func (w *writer) fixedRoutines() {
@@ -93,32 +93,59 @@ func (w *writer) fixedDots() {
 	})
 }
 
-// fixedCombine keeps a cache line's worth of columns in registers while it goes down
-// the list of rows, at R8 with weights at R9.
+// fixedCombine keeps as many lines of columns in registers as it can while it goes down
+// the list of rows, at R8 with weights at R9. It fetches those lines of the rows listed at R12.
 func (w *writer) fixedCombine() {
 	w.routine("fixedCombineAsm", fixedCombineParams, func() {
-		w.load("out", "DI", "data", "SI", "rows", "R8", "weights", "R9", "count", "R10", "step", "R11")
+		w.load("bytes", "CX", "out", "DI", "data", "SI", "rows", "R8", "weights", "R9", "count", "R10", "step", "R11", "ahead", "R12")
 		w.eitherWidth(func() {
-			w.ways = 32 * ways / w.set.bytes
-			w.over(64, func() {
-				w.interleave("VXORPS Ya, Ya, Ya")
-				w.line("XORQ DX, DX")
-				w.line("@row:")
-				w.line("MOVQ (R8)(DX*8), AX")
-				w.line("IMULQ R11, AX")
-				w.line("VBROADCASTSS (R9)(DX*4), V15")
-				for way := range w.ways {
-					w.loadFixed(fmt.Sprintf("%d(SI)(AX*1)", w.set.bytes/2*way), ways+way)
-				}
-				w.interleave("VFMADD231PS Yb, V15, Ya")
-				w.line("INCQ DX")
-				w.line("CMPQ DX, R10")
-				w.line("JLT @row")
-				w.interleave("VMULPS %s, Ya, Ya", w.constant(1.0/(1<<15)))
-				w.interleave("VADDPS #(DI)(BX*2), Ya, Ya")
-				w.interleave("VMOVUPS Ya, #(DI)(BX*2)")
-				w.line("ADDQ $64, SI")
-			})
+			most := 2
+			if w.set == avx512 {
+				most = 8
+			}
+			for lines := most; lines > 0; lines /= 2 {
+				w.within(fmt.Sprint("lines", lines), func() { w.combineLines(lines) })
+			}
 		})
 	})
+}
+
+// combineLines takes that many lines at a time, while CX has the bytes for them.
+func (w *writer) combineLines(lines int) {
+	sums := lines * 128 / w.set.bytes
+	value, weight := sums, sums+1
+	w.line("@next:")
+	w.line("CMPQ CX, $%d", 64*lines)
+	w.line("JLT @done")
+	for sum := range sums {
+		w.line("VXORPS V%[1]d, V%[1]d, V%[1]d", sum)
+	}
+	w.line("XORQ DX, DX")
+	w.line("@row:")
+	w.line("MOVQ (R12)(DX*8), BX")
+	w.line("IMULQ R11, BX")
+	w.line("MOVQ (R8)(DX*8), AX")
+	w.line("IMULQ R11, AX")
+	w.line("VBROADCASTSS (R9)(DX*4), V%d", weight)
+	for sum := range sums {
+		offset := w.set.bytes / 2 * sum
+		if offset%64 == 0 {
+			w.line("PREFETCHT1 %d(SI)(BX*1)", offset)
+		}
+		w.loadFixed(fmt.Sprintf("%d(SI)(AX*1)", offset), value)
+		w.line("VFMADD231PS V%d, V%d, V%d", value, weight, sum)
+	}
+	w.line("INCQ DX")
+	w.line("CMPQ DX, R10")
+	w.line("JLT @row")
+	for sum := range sums {
+		w.line("VMULPS %s, V%[2]d, V%[2]d", w.constant(1.0/(1<<15)), sum)
+		w.line("VADDPS %d(DI), V%[2]d, V%[2]d", w.set.bytes*sum, sum)
+		w.line("VMOVUPS V%d, %d(DI)", sum, w.set.bytes*sum)
+	}
+	w.line("ADDQ $%d, SI", 64*lines)
+	w.line("ADDQ $%d, DI", 128*lines)
+	w.line("SUBQ $%d, CX", 64*lines)
+	w.line("JMP @next")
+	w.line("@done:")
 }
