@@ -63,7 +63,7 @@ func (d *design) rebuild(ctx context.Context, s *settings, r *replay, job rl.Job
 	}
 	n := float64(len(r.points))
 	d.features.Resize(int(min(n/(1-rebuildShare), max(n, float64(s.capacity))*(1+spareRows))), len(d.whitening.Penalty))
-	d.layout = newLayout(d.space, d.width(s.roles.widestEffect()))
+	d.layout = newLayout(d.space, d.width(s.roles.widestEffect()), d.features.Cols)
 	d.sizeGrams(d.features.Cols, d.layout)
 	d.freeRows = d.freeRows[:0]
 	for row := d.features.Rows - 1; row >= 0; row-- {
@@ -97,7 +97,7 @@ func (d *design) reserve(s *settings, job rl.Job) {
 	d.features.Resize(int(n*(1+2*spareRows)), linalg.WholeLines(int(m)))
 	d.whitening.Reserve(int(m))
 	if d.grams == nil {
-		d.sizeGrams(d.features.Cols, newLayout(d.space, linalg.WholeLines(int(effects))))
+		d.sizeGrams(d.features.Cols, newLayout(d.space, linalg.WholeLines(int(effects)), d.features.Cols))
 	}
 }
 

@@ -19,7 +19,7 @@ func (s *settings) Estimate(job rl.Job) rl.Estimate {
 	// In float32: the whitening and its float64 factor, and the critic's and actor's factors.
 	squares, perRow := 5*m*m, 2*m*m
 	if actions.continuous() {
-		effects *= termShares[0] + termShares[1] + termShares[2]
+		effects = min(effects, termShares[0]*m) + min(effects, termShares[1]*m) + min(effects, termShares[2]*m)
 		squares, perRow = squares+m*m+2*systems*effects*effects, perRow+systems*effects*effects
 	} else {
 		squares += systems * (m*m + effects*effects)

@@ -2,7 +2,7 @@ package pooled
 
 import "rlsweep/rl/internal/linalg"
 
-// termShares are the shares of a role's features that go with 1, u and u². The first is
+// termShares are the most shares of all features that go with 1, u and u². The first is
 // no less than the second, or what the state alone explains would pass for a slope.
 var termShares = [parabolaLevels]float64{0.5, 0.5, 0.25}
 
@@ -11,12 +11,13 @@ var termShares = [parabolaLevels]float64{0.5, 0.5, 0.25}
 // its effect a parabola at each state.
 type layout []int
 
-func newLayout(s space, width int) (l layout) {
+// newLayout is for a role of that width, among so many features.
+func newLayout(s space, width, features int) (l layout) {
 	if !s.continuous() {
 		return layout{width}
 	}
 	for _, share := range termShares {
-		l = append(l, linalg.WholeLines(int(share*float64(width))))
+		l = append(l, min(width, linalg.WholeLines(int(share*float64(features)))))
 	}
 	return l
 }

@@ -314,3 +314,12 @@ func TestOnlyTheEffectsRidgeGrowsWithTheLandmarks(t *testing.T) {
 		t.Errorf("landmark 10 has a ridge of %v for the advantages and %v for the value", effect, value)
 	}
 }
+
+func TestEffectsTakeFewerLandmarksOnlyWhenThereAreMany(t *testing.T) {
+	for landmarks, want := range map[string]int{"100": 100, "400": 250, "1000": 500} {
+		a := drift.train(t, HJB, "max_nystrom="+landmarks, 1, nil)
+		if got := a.roles.widestEffect().MaxNystrom; got != want {
+			t.Errorf("of %s landmarks the effects take %d, want %d", landmarks, got, want)
+		}
+	}
+}

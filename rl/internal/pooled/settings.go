@@ -42,6 +42,10 @@ type settings struct {
 	roles                      roles
 }
 
+// broadLandmarks are enough for an action's effects, which the taper keeps broad. More
+// cost dearly, as each action has a system to factor.
+const broadLandmarks = 250
+
 // roles are an agent's fits. For HJB, advantage fits what the model misses, and users
 // know it as "noise".
 type roles struct {
@@ -101,13 +105,15 @@ func (s *settings) declareFits(p *param.Set) {
 	r := &s.roles
 	r.critic = all.DeclareRole(p, "critic", "the value")
 	r.actor = all.WithReg(all.Reg/300).DeclareRole(p, "actor", "the preferences")
+	effects := all
+	effects.MaxNystrom = max(all.MaxNystrom/2, min(all.MaxNystrom, broadLandmarks))
 	if s.method != HJB {
-		r.advantage = all.WithReg(4*all.Reg).DeclareRole(p, "advantage", "the advantages")
+		r.advantage = effects.WithReg(4*all.Reg).DeclareRole(p, "advantage", "the advantages")
 		return
 	}
-	r.model = all.WithReg(7*all.Reg).DeclareRole(p, "model", "the state's change")
-	r.reward = all.WithReg(7*all.Reg).DeclareRole(p, "reward", "the reward")
-	r.advantage = all.WithReg(4*all.Reg).DeclareRole(p, "noise", "what the model misses")
+	r.model = effects.WithReg(7*all.Reg).DeclareRole(p, "model", "the state's change")
+	r.reward = effects.WithReg(7*all.Reg).DeclareRole(p, "reward", "the reward")
+	r.advantage = effects.WithReg(4*all.Reg).DeclareRole(p, "noise", "what the model misses")
 }
 
 // widest returns the smallest basis that holds every role's.
