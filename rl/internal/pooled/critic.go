@@ -92,7 +92,7 @@ func (a *agent) sweep() {
 			residual := plain - float64(toll*r.crowding[p.cell])
 			nextValue, ahead = value, a.valueTrace.extend(residual, regret, p.discount, ahead)
 			smoothed = a.advantageTrace.extend(residual, 0, p.discount, smoothed)
-			returns[k], ahead = float32(ahead), a.valueTrace.passBack(ahead, regret, smallRegret*c.medianSmoothed)
+			returns[k], ahead = float32(ahead), a.valueTrace.passBack(ahead, regret, float64(smallRegret*c.medianSmoothed))
 			a.judge.surprises[first+k] = surprise{plain: residual + regret, smoothed: smoothed + regret}
 			c.meanError += math.Abs(residual)
 			if sampled--; sampled <= 0 {
