@@ -69,8 +69,10 @@ func (e *effects) gather(d *design, r *replay, first, end int, targets linalg.Ma
 				y[i] = all[k]
 			}
 			for power := range d.layout {
-				for i := 0; i < count && power > 0; i++ {
-					y[i] *= float32(choices[places[i]*r.groups])
+				if power > 0 {
+					for i, k := range places[:count] {
+						y[i] *= float32(choices[k*r.groups])
+					}
 				}
 				d.features.CombineAhead(d.layout.term(e.sum(d, figure, system), power), rows[:count], y[:count], next[:])
 			}
