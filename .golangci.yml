@@ -14,7 +14,7 @@ linters:
     forbidigo:
       forbid:
         - pattern: ^math\.(A?(Sin|Cos|Tan|sin|cos|tan)(h|2|cos)?|Log1p|Log2|Expm1|Exp2|Erf.*|Cbrt)$|\.(Norm|Exp)Float64$
-          msg: its last bit depends on the build; use internal/exact
+          msg: its last bit depends on the build; use physics/exact
   exclusions:
     rules:
       - { linters: [forbidigo], path-except: "^(rl|physics)/" }

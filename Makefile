@@ -33,7 +33,7 @@ test:
 test-bits:
 	GODEBUG=cpu.avx512f=off go test -count=1 -run 'Digests|SideBySide' ./rl/agents ./physics
 	GODEBUG=cpu.avx2=off go test -count=1 -run Digests ./rl/agents
-	GOAMD64=v3 go test -run 'Digests|Replays|Fuses' ./rl/agents ./physics ./internal/exact ./sweep/internal/bayes
+	GOAMD64=v3 go test -run 'Digests|Replays|Fuses' ./rl/agents ./physics ./physics/exact ./sweep/internal/bayes
 
 # NEON against its twins in Go, in an emulator.
 test-arm64:

@@ -4,9 +4,8 @@ import (
 	"context"
 	"math"
 
-	"rlsweep/internal/exact"
 	"rlsweep/param"
-	"rlsweep/physics/internal/numpy"
+	"rlsweep/physics/exact"
 )
 
 const acrobotSeconds = 0.2
@@ -32,7 +31,7 @@ type acrobot struct {
 // the upper, and their rates.
 type acrobotState [4]float64
 
-func (a *acrobot) start(random *numpy.Generator) {
+func (a *acrobot) start(random *numpyGenerator) {
 	for i := range a.state {
 		a.state[i] = single(random.Uniform(-0.1, 0.1))
 	}

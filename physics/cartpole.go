@@ -4,9 +4,8 @@ import (
 	"context"
 	"math"
 
-	"rlsweep/internal/exact"
 	"rlsweep/param"
-	"rlsweep/physics/internal/numpy"
+	"rlsweep/physics/exact"
 )
 
 const (
@@ -41,7 +40,7 @@ type cartPole struct {
 	x, speed, lean, spin float64
 }
 
-func (c *cartPole) start(random *numpy.Generator) {
+func (c *cartPole) start(random *numpyGenerator) {
 	draw := func() float64 { return random.Uniform(-0.05, 0.05) }
 	c.x, c.speed, c.lean, c.spin = draw(), draw(), draw(), draw()
 }

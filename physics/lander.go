@@ -3,8 +3,7 @@ package physics
 import (
 	"math"
 
-	"rlsweep/internal/exact"
-	"rlsweep/physics/internal/numpy"
+	"rlsweep/physics/exact"
 	"rlsweep/physics/internal/rigid"
 )
 
@@ -15,7 +14,7 @@ type lander struct {
 	hull, leg rigid.Part
 	world     rigid.World
 	terrain   [terrainPoints]rigid.Vec
-	random    *numpy.Generator
+	random    *numpyGenerator
 
 	windPhase, turbulencePhase int
 	engines                    engines
@@ -27,7 +26,7 @@ type lander struct {
 // engines holds throttles: main from 0 to 1, and side from −1 to 1.
 type engines struct{ main, side float64 }
 
-func (l *lander) start(random *numpy.Generator) {
+func (l *lander) start(random *numpyGenerator) {
 	const maxShove, maxPhase = 1000, 9999
 	l.random, l.flown = random, false
 	l.world.Clear(float32(l.gravity))

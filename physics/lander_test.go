@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 	"testing"
-
-	"rlsweep/physics/internal/numpy"
 )
 
 func TestLanderReplaysGymnasiumExactly(t *testing.T) {
@@ -13,19 +11,19 @@ func TestLanderReplaysGymnasiumExactly(t *testing.T) {
 }
 
 // pilot picks a discrete action.
-type pilot func(observation []float64, random *numpy.Generator) float64
+type pilot func(observation []float64, random *numpyGenerator) float64
 
 func pilots() map[string]pilot {
 	return map[string]pilot{
-		"random":    func(_ []float64, random *numpy.Generator) float64 { return float64(random.Integer(0, 4)) },
-		"noop":      func([]float64, *numpy.Generator) float64 { return 0 },
+		"random":    func(_ []float64, random *numpyGenerator) float64 { return float64(random.Integer(0, 4)) },
+		"noop":      func([]float64, *numpyGenerator) float64 { return 0 },
 		"heuristic": weighted([]float64{0.5, 1, 0.4, 0.55, 0.5, 1, 0.5, 0.5, 0, 0.5, 0.05, 0.05}),
 		"half":      weighted(slices.Repeat([]float64{0.5}, 12)),
 	}
 }
 
 func weighted(w []float64) pilot {
-	return func(o []float64, _ *numpy.Generator) float64 {
+	return func(o []float64, _ *numpyGenerator) float64 {
 		lean := max(-w[2], min(mul(o[0], w[0])+mul(o[2], w[1]), w[2]))
 		turn := mul(lean-o[4], w[4]) - mul(o[5], w[5])
 		lift := mul(mul(w[3], math.Abs(o[0]))-o[1], w[6]) - mul(o[3], w[7])
@@ -45,7 +43,7 @@ func weighted(w []float64) pilot {
 }
 
 func (p pilot) play(t testing.TB, env Env, seed int64) (total float64, steps int) {
-	random, action := numpy.NewGenerator(uint64(seed)+1_000_000), make([]float64, 1)
+	random, action := newNumpyGenerator(uint64(seed)+1_000_000), make([]float64, 1)
 	observation, err := env.Reset(seed)
 	for outcome := (Outcome{Observation: observation}); err == nil && !outcome.Terminated && !outcome.Truncated; steps++ {
 		action[0] = p(outcome.Observation, &random)

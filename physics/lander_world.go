@@ -1,7 +1,6 @@
 package physics
 
 import (
-	"rlsweep/physics/internal/numpy"
 	"rlsweep/physics/internal/rigid"
 )
 
@@ -38,7 +37,7 @@ func landerLeg() rigid.Part {
 	}
 }
 
-func (l *lander) buildTerrain(random *numpy.Generator) {
+func (l *lander) buildTerrain(random *numpyGenerator) {
 	var rough [terrainPoints + 1]float64
 	for i := range rough {
 		rough[i] = random.Uniform(0, worldHeight/2)

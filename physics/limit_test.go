@@ -2,12 +2,10 @@ package physics
 
 import (
 	"testing"
-
-	"rlsweep/physics/internal/numpy"
 )
 
 func TestLimitReplacesTheEnvironmentsOwn(t *testing.T) {
-	balance := pilot(func(o []float64, _ *numpy.Generator) float64 {
+	balance := pilot(func(o []float64, _ *numpyGenerator) float64 {
 		if 0.1*o[0]+0.3*o[1]+3*o[2]+o[3] > 0 {
 			return 1
 		}

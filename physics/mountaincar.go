@@ -4,9 +4,8 @@ import (
 	"context"
 	"math"
 
-	"rlsweep/internal/exact"
 	"rlsweep/param"
-	"rlsweep/physics/internal/numpy"
+	"rlsweep/physics/exact"
 )
 
 const (
@@ -45,7 +44,7 @@ type mountainCar struct {
 	narrow   bool // the state is float32, as the continuous car's is after its first step
 }
 
-func (c *mountainCar) start(random *numpy.Generator) {
+func (c *mountainCar) start(random *numpyGenerator) {
 	c.x, c.speed, c.narrow = random.Uniform(-0.6, -0.4), 0, false
 }
 

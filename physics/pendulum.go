@@ -4,9 +4,8 @@ import (
 	"context"
 	"math"
 
-	"rlsweep/internal/exact"
 	"rlsweep/param"
-	"rlsweep/physics/internal/numpy"
+	"rlsweep/physics/exact"
 )
 
 const (
@@ -48,7 +47,7 @@ type pendulum struct {
 // pendulumState is the cart's position, the pole's lean, and their rates.
 type pendulumState [4]float64
 
-func (p *pendulum) start(random *numpy.Generator) {
+func (p *pendulum) start(random *numpyGenerator) {
 	for i := range p.state {
 		p.state[i] = random.Uniform(-p.resetNoise, p.resetNoise)
 	}

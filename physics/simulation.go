@@ -5,15 +5,14 @@ import (
 	"fmt"
 	"math"
 
-	"rlsweep/internal/exact"
-	"rlsweep/physics/internal/numpy"
+	"rlsweep/physics/exact"
 )
 
 // simulation is what differs between the built-in environments.
 type simulation interface {
 	Drawer
 	// start begins an episode that owes nothing to earlier ones.
-	start(random *numpy.Generator)
+	start(random *numpyGenerator)
 	// advance takes an action that fits the spec.
 	advance(action []float64) (reward float64, terminated bool)
 	observe(observation []float64)
@@ -23,14 +22,14 @@ type simulation interface {
 type simulator struct {
 	simulation
 	spec        Spec
-	random      numpy.Generator
+	random      numpyGenerator
 	observation []float64
 	playing     bool
 }
 
 func newSimulator(spec Spec, s simulation) *simulator {
 	return &simulator{
-		simulation: s, spec: spec, random: numpy.NewGenerator(0),
+		simulation: s, spec: spec, random: newNumpyGenerator(0),
 		observation: make([]float64, spec.ObservationSize),
 	}
 }
@@ -43,7 +42,7 @@ func (s *simulator) Reset(seed int64) ([]float64, error) {
 		if seed < 0 {
 			return nil, fmt.Errorf("the seed is %d; it must be at least 0", seed)
 		}
-		s.random = numpy.NewGenerator(uint64(seed))
+		s.random = newNumpyGenerator(uint64(seed))
 	}
 	s.start(&s.random)
 	s.observe(s.observation)

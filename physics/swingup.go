@@ -4,9 +4,8 @@ import (
 	"context"
 	"math"
 
-	"rlsweep/internal/exact"
 	"rlsweep/param"
-	"rlsweep/physics/internal/numpy"
+	"rlsweep/physics/exact"
 )
 
 const (
@@ -40,7 +39,7 @@ type swingUp struct {
 	angle, spin float64 // anticlockwise from upright, with whole turns
 }
 
-func (s *swingUp) start(random *numpy.Generator) {
+func (s *swingUp) start(random *numpyGenerator) {
 	s.angle, s.spin = random.Uniform(-math.Pi, math.Pi), random.Uniform(-1, 1)
 }
 

@@ -6,8 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"testing"
-
-	"rlsweep/physics/internal/numpy"
 )
 
 // track is a lane that plays one recording after another.
@@ -100,13 +98,13 @@ func (p pilot) playTogether(t testing.TB, worlds, n int) (totals []float64, leng
 	type flight struct {
 		env    Env
 		seed   int
-		random numpy.Generator
+		random numpyGenerator
 		action [1]float64
 	}
 	totals, lengths = make([]float64, n), make([]int, n)
 	started := 0
 	start := func(f *flight) {
-		f.seed, f.random = started, numpy.NewGenerator(uint64(started)+1_000_000)
+		f.seed, f.random = started, newNumpyGenerator(uint64(started)+1_000_000)
 		observation, err := f.env.Reset(int64(started))
 		must(t, err)
 		f.action[0], started = p(observation, &f.random), started+1

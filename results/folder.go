@@ -1,5 +1,4 @@
-// Package results keeps a run folder, and turns it into rankings, reports and
-// tables. docs/results.md describes the folder.
+// Package results keeps a run folder. docs/results.md describes it.
 //
 // There is no lock or database. Each file appears whole, by a rename, and a
 // job's episodes file appears last, so any number of processes may share a
@@ -7,59 +6,82 @@
 package results
 
 import (
-	"context"
-	"io"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"sync/atomic"
 
-	"rlsweep/internal/store"
+	"rlsweep/results/disk"
 )
 
-// ErrRequest matches the errors that the caller's arguments caused, such as a
-// folder without results or a job that does not exist.
-var ErrRequest = store.ErrRequest
+// There is a new format only where older programs would misread the files.
+const (
+	formatVersion = 1
+	packedFormat  = 2 // of packs, and of the files that make sense only beside one
+)
 
 // Folder is a run folder. Its methods may be called concurrently.
 type Folder struct {
-	// This package has types of its own, and embeds none of store's, so that store can grow without its API doing so.
-	store *store.Folder
+	dir     string
+	version string
+	disk    disk.Disk
+	packs   atomic.Pointer[packs] // see packed
 }
 
 // Open names a run folder, which need not exist yet. The files that it writes
 // record programVersion.
-func Open(dir, programVersion string) *Folder { return &Folder{store.Open(dir, programVersion)} }
+func Open(dir, programVersion string) *Folder { return OpenOn(disk.OS{}, dir, programVersion) }
+
+// OpenOn is Open with every change going through d.
+func OpenOn(d disk.Disk, dir, programVersion string) *Folder {
+	return &Folder{dir: dir, version: programVersion, disk: d}
+}
 
 // Dir is the path that Open was given.
-func (f *Folder) Dir() string { return f.store.Dir() }
+func (f *Folder) Dir() string { return f.dir }
 
-// StateDir is where logs and other working files belong.
-func (f *Folder) StateDir() string { return f.store.StateDir() }
+// Version is that of the program, as Open was given it.
+func (f *Folder) Version() string { return f.version }
 
-// Returns reads a finished job's training returns, by episode.
-func (f *Folder) Returns(jobID string) ([]float64, error) { return f.store.Returns(jobID) }
-
-// WriteFile makes a file that the user asked for, anywhere but among the jobs'
-// own files. After an error, path is as it was.
-func (f *Folder) WriteFile(path string, write func(io.Writer) error) error {
-	return f.store.WriteFile(path, write)
-}
-
-// Fault is a file that is damaged, missing or foreign.
-type Fault struct {
-	Path    string `json:"path"`
-	JobID   string `json:"job_id,omitempty"` // the job that must run again, if any
-	Problem string `json:"problem"`
-	Remedy  string `json:"remedy"`
-}
-
-// Verify reads every result, checkpoint, failure record and plan, and returns
-// what is wrong with them, sorted by path. It changes nothing.
-func (f *Folder) Verify(ctx context.Context) ([]Fault, error) {
-	faults, err := f.store.Verify(ctx)
-	return convert(faults, func(fault store.Fault) Fault { return Fault(fault) }), err
-}
-
-func convert[From, To any](from []From, one func(From) To) (to []To) {
-	for _, item := range from {
-		to = append(to, one(item))
+// names lists a subfolder, in no order. One that does not exist is empty.
+func (f *Folder) names(parts ...string) ([]string, error) {
+	dir, err := os.Open(f.Path(parts...))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
 	}
-	return to
+	if err != nil {
+		return nil, err
+	}
+	names, err := dir.Readdirnames(0)
+	return names, errors.Join(err, dir.Close())
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+var (
+	ErrNewerFormat = errors.New("upgrade sweep to read it")
+	errForeign     = errors.New("sweep did not write it")
+)
+
+// stamp says what wrote a file.
+type stamp struct {
+	Format  int    `json:"format"`
+	Version string `json:"version"`
+}
+
+func (f *Folder) stamp() stamp { return stamp{formatVersion, f.version} }
+
+func (s stamp) check() error {
+	switch {
+	case s.Format < 1:
+		return errForeign
+	case s.Format > packedFormat:
+		return fmt.Errorf("sweep %s wrote it in format %d, and this program knows formats up to %d: %w",
+			s.Version, s.Format, packedFormat, ErrNewerFormat)
+	}
+	return nil
 }

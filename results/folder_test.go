@@ -1,23 +1,22 @@
 package results
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
-	"rlsweep/internal/store"
-	"rlsweep/internal/store/disktest"
-	"rlsweep/internal/store/table"
+	"rlsweep/physics"
+	"rlsweep/results/internal/disktest"
+	"rlsweep/rl"
 )
+
+var allOutputs = Outputs{EvalEpisodes: 2, EvalEvery: 2, Checkpoint: true, CheckpointEvery: 2}
 
 // newFolder skips the syncs, which would take most of the tests' time.
 func newFolder(t testing.TB) *Folder {
-	return &Folder{store.OpenOn(&disktest.Faulty{}, filepath.Join(t.TempDir(), "run"), "test")}
+	return OpenOn(&disktest.Faulty{}, filepath.Join(t.TempDir(), "run"), "test")
 }
 
 func must(t testing.TB, err error) {
@@ -39,10 +38,10 @@ func testJob(config string, seed int64, params string) Job {
 	}
 }
 
-func episodesOf(returns ...float64) []Episode {
-	episodes := make([]Episode, len(returns))
+func episodesOf(returns ...float64) []rl.Episode {
+	episodes := make([]rl.Episode, len(returns))
 	for i, r := range returns {
-		episodes[i] = Episode{
+		episodes[i] = rl.Episode{
 			Index: i, EnvSeed: int64(100 + i), Return: r, Steps: 10, Terminated: true, Updates: i, Trained: true,
 			PlaySeconds: 0.25, TrainSeconds: 0.5,
 		}
@@ -50,15 +49,58 @@ func episodesOf(returns ...float64) []Episode {
 	return episodes
 }
 
-func resultOf(returns ...float64) Result {
-	return Result{Threshold: new(200.0), Episodes: episodesOf(returns...)}
+func resultOf(returns ...float64) rl.Result {
+	return rl.Result{Env: physics.Spec{Threshold: new(200.0)}, Episodes: episodesOf(returns...)}
+}
+
+var testArrays = []rl.Array{
+	{Name: "actor/weights", Shape: []int{2, 3}, Values: []float64{0.1, 2, 3, 4, 5, -6}},
+	{Name: "bias", Shape: []int{2}, Values: []float64{0.5, -1.25}, Float32: true},
+	{Name: "scale", Values: []float64{7}},
+	{Name: "empty", Shape: []int{0, 4}, Values: []float64{}},
+}
+
+// saveWith stores a job of four episodes as a run would, with the outputs asked for.
+func saveWith(f *Folder, job Job, asked Outputs) error {
+	result := resultOf(-100, 50, 200, 250)
+	result.Parameters = testArrays
+	for ended := 1; ended <= len(result.Episodes); ended++ {
+		if asked.CheckpointEvery > 0 && ended%asked.CheckpointEvery == 0 {
+			if err := f.Checkpoints().Save(job, ended, testArrays); err != nil {
+				return err
+			}
+		}
+		if asked.EvalEpisodes > 0 && (ended == len(result.Episodes) || asked.EvalEvery > 0 && ended%asked.EvalEvery == 0) {
+			result.Evaluations = append(result.Evaluations, rl.Evaluation{AfterEpisodes: ended, AfterSteps: 10 * ended, Episodes: episodesOf(make([]float64, asked.EvalEpisodes)...)})
+		}
+	}
+	return f.Save(job, asked, result)
+}
+
+func stateOf(t testing.TB, f *Folder, job Job, asked Outputs) State {
+	t.Helper()
+	listing, err := f.List()
+	must(t, err)
+	state := listing.State(job.ID, asked)
+	if alone := f.State(job.ID, asked); alone != state {
+		t.Fatalf("the listing says %v, and a look at the job alone %v", state, alone)
+	}
+	return state
+}
+
+func requireSound(t testing.TB, f *Folder) {
+	t.Helper()
+	faults, err := f.Verify(t.Context())
+	if err != nil || len(faults) > 0 {
+		t.Fatalf("Verify = %v, %v", faults, err)
+	}
 }
 
 // contents maps the paths of a folder's files to their bytes.
 func contents(t testing.TB, f *Folder) map[string]string {
 	t.Helper()
 	files := map[string]string{}
-	root := os.DirFS(f.Dir())
+	root := os.DirFS(f.dir)
 	must(t, fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -68,37 +110,4 @@ func contents(t testing.TB, f *Folder) map[string]string {
 		return err
 	}))
 	return files
-}
-
-func (f *Folder) path(parts ...string) string { return filepath.Join(f.Dir(), filepath.Join(parts...)) }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func overwrite(t *testing.T, path, data string) {
-	t.Helper()
-	must(t, os.WriteFile(path, []byte(data), 0o666))
-}
-
-// parquetWith is a file of another schema.
-func parquetWith(t *testing.T, metadata map[string]string) string {
-	var file bytes.Buffer
-	w := table.NewWriter(&file, []table.Field{{Name: "x"}})
-	must(t, errors.Join(w.Write([]table.Column{{Ints: []int64{1}}}), w.Close(metadata)))
-	return file.String()
-}
-
-func TestANewerFormatAsksForAnUpgrade(t *testing.T) {
-	f := newFolder(t)
-	must(t, f.Save(testJob("a", 0, ""), Outputs{}, resultOf(1)))
-	overwrite(t, f.store.EpisodesPath("b-0"), parquetWith(t, map[string]string{"sweep.format": "3", "sweep.version": "v9"}))
-	_, rankErr := f.Rank(t.Context(), Scoring{})
-	_, exportErr := f.Export(t.Context(), ExportOptions{To: f.path("all.csv")})
-	for _, err := range []error{rankErr, exportErr} {
-		if err == nil || !strings.Contains(err.Error(), "b-0.parquet: sweep v9 wrote it in format 3") || !strings.Contains(err.Error(), "upgrade sweep") {
-			t.Errorf("error = %v", err)
-		}
-	}
 }

@@ -1,58 +1,80 @@
 package results
 
 import (
-	"time"
+	"errors"
+	"fmt"
 
-	"rlsweep/internal/store"
+	"rlsweep/rl"
 )
 
 // Save stores a finished job with the side outputs that were asked of it. The
 // episodes file comes last, so after an error or a crash the job is still to do.
-func (f *Folder) Save(job Job, asked Outputs, result Result) error {
-	return f.store.Save(store.Job(job), asked.stored(), result.stored())
-}
-
-// SaveCheckpoint stores an agent's arrays on the way, after so many episodes.
-func (f *Folder) SaveCheckpoint(job Job, afterEpisodes int, arrays []Array) error {
-	return f.store.SaveCheckpoint(store.Job(job), afterEpisodes, convert(arrays, Array.stored))
-}
-
-// SaveFailure records that a job failed for an outside reason. It stays to do.
-func (f *Folder) SaveFailure(job Job, cause error) error {
-	return f.store.SaveFailure(store.Job(job), cause)
-}
-
-// SaveDiverged records that a job's numbers diverged, and keeps the episodes
-// that it had played.
-func (f *Folder) SaveDiverged(job Job, cause error, partial Result) error {
-	return f.store.SaveDiverged(store.Job(job), cause, partial.stored())
-}
-
-// Failure says why a job's last attempt ended early.
-type Failure struct {
-	Job      Job       `json:"job"`
-	Diverged bool      `json:"diverged"`
-	Message  string    `json:"message"`
-	Host     string    `json:"host"`
-	Time     time.Time `json:"time"`
-}
-
-// Failure returns the record of a job that is [Diverged] or [Failed].
-func (f *Folder) Failure(jobID string) (Failure, error) {
-	s, err := f.store.Failure(jobID)
-	return Failure{Job(s.Job), s.Diverged, s.Message, s.Host, s.Time}, err
-}
-
-func (r Result) stored() store.Result {
-	return store.Result{
-		Threshold: r.Threshold, Episodes: convert(r.Episodes, Episode.stored),
-		Evaluations: convert(r.Evaluations, Evaluation.stored), Parameters: convert(r.Parameters, Array.stored),
+func (f *Folder) Save(job Job, asked Outputs, result rl.Result, attempts ...Attempt) error {
+	if err := f.save(job, asked, result, attempts); err != nil {
+		return fmt.Errorf("saving job %s in %s: %w", job.ID, f.dir, err)
 	}
+	return nil
 }
 
-func (e Evaluation) stored() store.Evaluation {
-	return store.Evaluation{AfterEpisodes: e.AfterEpisodes, AfterSteps: e.AfterSteps, Episodes: convert(e.Episodes, Episode.stored)}
+func (f *Folder) save(job Job, asked Outputs, result rl.Result, attempts []Attempt) error {
+	if len(result.Episodes) == 0 {
+		return errors.New("it played no episode")
+	}
+	episodes, err := f.encodeEpisodes(job, result, attempts)
+	if err != nil {
+		return err
+	}
+	if err := f.checkAgainstPacks(job.ID, episodes); err != nil {
+		return err
+	}
+	if err := f.saveEvaluations(job, asked, result); err != nil {
+		return err
+	}
+	if err := f.saveLastCheckpoint(job, asked, result.Parameters); err != nil {
+		return err
+	}
+	if err := f.Failures().forget(job.ID); err != nil || f.isPacked(episodesDir, job.ID) {
+		return err
+	}
+	return f.publish(f.Episodes().Path(job.ID), episodes)
 }
 
-func (e Episode) stored() store.Episode { return store.Episode(e) }
-func (a Array) stored() store.Array     { return store.Array(a) }
+func (f *Folder) encodeEpisodes(job Job, result rl.Result, attempts []Attempt) ([]byte, error) {
+	return f.encode(episodeColumns, job, result.Env.Threshold, attempts, rl.Evaluation{Episodes: result.Episodes})
+}
+
+func (f *Folder) saveEvaluations(job Job, asked Outputs, result rl.Result) error {
+	if len(result.Evaluations) == 0 {
+		return nil
+	}
+	data, err := f.encode(evalColumns, job, result.Env.Threshold, nil, result.Evaluations...)
+	if err != nil {
+		return err
+	}
+	if err := f.withdrawReceipts(job.ID, ofEvaluations); err != nil {
+		return err
+	}
+	if err := f.publishEvaluations(job.ID, data); err != nil {
+		return err
+	}
+	return f.touch(f.Path(receiptsDir, asked.evalReceipt(), job.ID))
+}
+
+func (f *Folder) saveLastCheckpoint(job Job, asked Outputs, arrays []rl.Array) error {
+	if asked.Checkpoint {
+		if err := f.Checkpoints().save(job, LastCheckpoint, arrays); err != nil {
+			return err
+		}
+		if err := f.Remove(f.Path(receiptsDir, checkpointOwed, job.ID)); err != nil {
+			return err
+		}
+	} else if exists(f.Path(checkpointsDir, job.ID)) && !f.Checkpoints().has(job.ID, LastCheckpoint) {
+		if err := f.touch(f.Path(receiptsDir, checkpointOwed, job.ID)); err != nil {
+			return err
+		}
+	}
+	if asked.CheckpointEvery > 0 {
+		return f.touch(f.Path(receiptsDir, fmt.Sprintf(checkpointReceipt, asked.CheckpointEvery), job.ID))
+	}
+	return nil
+}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"rlsweep/internal/toy"
 	"rlsweep/param"
 	"rlsweep/physics"
 	"rlsweep/rl"
+	"rlsweep/rl/rltest"
 )
 
 // probe is an agent, and its own settings, that keeps a copy of all that it is shown.
@@ -64,7 +64,7 @@ func (p *probe) Save() []rl.Array {
 
 // count is an environment whose episodes terminate after length steps. Its own limit is 100.
 func count(length string) physics.Settings {
-	settings := toy.Envs()[0].Settings()
+	settings := rltest.Envs()[0].Settings()
 	param.Resolve(map[string][]string{"length": {length}}, settings.Declare)
 	return settings
 }

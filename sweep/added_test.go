@@ -6,10 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"rlsweep/internal/toy"
 	"rlsweep/param"
 	"rlsweep/physics"
 	"rlsweep/results"
+	"rlsweep/results/rank"
+	"rlsweep/rl/rltest"
 	"rlsweep/sweep"
 )
 
@@ -31,8 +32,8 @@ func TestAnEnvironmentsLaterKeysSplitNoRanking(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	before := sweep.Catalog{Agents: toy.Agents(), Envs: toy.Envs()}
-	after := sweep.Catalog{Agents: toy.Agents(), Envs: toy.Envs()}
+	before := sweep.Catalog{Agents: rltest.Agents(), Envs: rltest.Envs()}
+	after := sweep.Catalog{Agents: rltest.Agents(), Envs: rltest.Envs()}
 	after.Envs[0].Settings = func() physics.Settings { return laterEnv{before.Envs[0].Settings()} }
 	dir := t.TempDir()
 	grid, out := filepath.Join(dir, "grid.yaml"), filepath.Join(dir, "out")
@@ -42,11 +43,11 @@ func TestAnEnvironmentsLaterKeysSplitNoRanking(t *testing.T) {
 		plan, err := sweep.Load(grid, catalog, sweep.LoadOptions{Dir: out, Set: set})
 		must(err)
 		must(plan.Run(t.Context(), sweep.RunOptions{}))
-		ranking, err := results.Open(out, "").Rank(t.Context(), results.Scoring{})
+		ranking, err := rank.Read(t.Context(), rank.Query{}, results.Open(out, ""))
 		must(err)
 		var text, file strings.Builder
-		must(ranking.WriteText(&text, 0))
-		must(sweep.WriteBestGrid(&file, &file, after, ranking))
+		text.WriteString(ranking.Text(0))
+		must(sweep.WriteBestGrid(&file, &file, after, results.Open(out, ""), ranking))
 		return text.String(), file.String()
 	}
 

@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,8 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"rlsweep/internal/toy"
 	"rlsweep/results"
+	"rlsweep/results/export"
+	"rlsweep/results/rank"
+	"rlsweep/rl/rltest"
 )
 
 // damageGrid leaves a plan, receipts, a rung with its decision, and a diverged job under state/.
@@ -38,7 +39,7 @@ func TestNoDamageBlocksVerifyOrOutlastsItsRemedy(t *testing.T) {
 		}
 	}
 	check("the grid", os.WriteFile(grid, []byte(damageGrid), 0o666))
-	p, err := Load(grid, Catalog{Agents: toy.Agents(), Envs: toy.Envs()}, LoadOptions{Dir: dir})
+	p, err := Load(grid, Catalog{Agents: rltest.Agents(), Envs: rltest.Envs()}, LoadOptions{Dir: dir})
 	check("loading", err)
 	check("the first run", p.Run(t.Context(), RunOptions{}), os.Rename(dir, sound))
 	paths := []string{"state/failed", "state/diverged", "state/slurm", "state/logs", "state/running"}
@@ -68,10 +69,12 @@ func TestNoDamageBlocksVerifyOrOutlastsItsRemedy(t *testing.T) {
 			check(what, os.RemoveAll(dir), os.CopyFS(dir, os.DirFS(sound)), os.RemoveAll(target), damage(target))
 			if strings.HasPrefix(path, "state") {
 				folder := results.Open(dir, "")
-				ranking, err := folder.Rank(t.Context(), results.Scoring{})
-				_, exportErr := folder.Export(t.Context(), results.ExportOptions{To: filepath.Join(root, "all.csv")})
+				ranking, err := rank.Read(t.Context(), rank.Query{}, folder)
+				_, exportErr := export.Table(t.Context(), folder, export.Options{To: filepath.Join(root, "all.csv")})
 				check(what, err, exportErr)
-				check(what, ranking.WriteText(io.Discard, 0))
+				if text := ranking.Text(0); !strings.Contains(text, "config") {
+					t.Errorf("%s: the ranking is %q", what, text)
+				}
 			}
 			for _, fault := range faults(what) {
 				if fault.Problem == "missing" {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rlsweep/results"
+	"rlsweep/results/rank"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -37,10 +38,10 @@ func rankByRunning(b *testing.B, halving bool) (bestFirst []string, cpu time.Dur
 	must(b, p.Run(b.Context(), RunOptions{Workers: 1}))
 	cpu = cpuTime(b) - before
 
-	ranking, err := results.Open(p.Dir(), "").Rank(b.Context(), results.Scoring{})
+	ranking, err := rank.Read(b.Context(), rank.Query{}, results.Open(p.Dir(), ""))
 	must(b, err)
 	var text bytes.Buffer
-	must(b, ranking.WriteJSON(&text))
+	must(b, json.NewEncoder(&text).Encode(ranking))
 	var best struct {
 		Rankings []struct {
 			Configs []struct {

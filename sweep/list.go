@@ -8,8 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"rlsweep/results/words"
 	"rlsweep/sweep/internal/plan"
-	"rlsweep/sweep/internal/spelling"
 )
 
 // Print lists the agents and environments, or with a name, the parameters of that
@@ -31,7 +31,7 @@ func (c Catalog) Print(w io.Writer, name string) error {
 		}
 		names = append(names, topic.Name)
 	}
-	return fmt.Errorf("%q is not an agent or environment; %suse one of %s", name, spelling.Suggest(name, names), strings.Join(names, ", "))
+	return fmt.Errorf("%q is not an agent or environment; %suse one of %s", name, words.Suggest(name, names), strings.Join(names, ", "))
 }
 
 func printTopics(w io.Writer, heading string, topics []plan.Topic) {

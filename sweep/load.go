@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"rlsweep/internal/store"
-	"rlsweep/sweep/internal/grid"
+	"rlsweep/results"
+	"rlsweep/sweep/grid"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/schedule"
 )
@@ -31,7 +31,7 @@ func Load(path string, catalog Catalog, o LoadOptions) (*Plan, error) {
 		return nil, err
 	}
 	dir := cmp.Or(o.Dir, filepath.Join("runs", expanded.Name))
-	if err := store.Open(dir, "").CheckPlace(); err != nil {
+	if err := results.Open(dir, "").CheckPlace(); err != nil {
 		return nil, fmt.Errorf("%w; choose another run folder with --out", err)
 	}
 	sweep := schedule.Sweep{Plan: expanded, Catalog: plan.Catalog(catalog), Dir: dir, Grid: path}

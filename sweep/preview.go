@@ -12,8 +12,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"rlsweep/internal/store"
-	"rlsweep/internal/words"
+	"rlsweep/results"
+	"rlsweep/results/words"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/schedule"
 	"rlsweep/sweep/internal/trainer"
@@ -22,8 +22,8 @@ import (
 // configsShown is where the table of a plan's configs is cut.
 const configsShown = 40
 
-var stateNames = map[store.State]string{
-	store.Pending: "pending", store.Done: "done", store.Failed: "failed", store.Diverged: "diverged",
+var stateNames = map[results.State]string{
+	results.Pending: "pending", results.Done: "done", results.Failed: "failed", results.Diverged: "diverged",
 }
 
 // preview is a plan's current stage, and what its folder holds of it.
@@ -31,7 +31,7 @@ type preview struct {
 	*plan.Plan
 	stage   schedule.Stage
 	jobs    []plan.Job
-	listing *store.Listing
+	listing *results.Listing
 	stopped error // why a search cannot go on from it
 }
 
@@ -49,12 +49,12 @@ func (p *Plan) preview() (preview, error) {
 			stage = work.Stage
 		}
 	}
-	listing, err := store.Open(stage.Dir, "").List()
+	listing, err := results.Open(stage.Dir, "").List()
 	return preview{stage.Plan, stage, stage.Jobs(), listing, stopped}, err
 }
 
-func (v preview) state(job plan.Job) store.State {
-	return v.listing.State(job.ID, store.Outputs(job.Config.Outputs))
+func (v preview) state(job plan.Job) results.State {
+	return v.listing.State(job.ID, job.Config.Outputs)
 }
 
 // PrintJobs writes a JSON object for each job, one to a line. With halving or a
@@ -148,7 +148,7 @@ func (v preview) printConfigs(w io.Writer) error {
 		}
 		done := 0
 		for _, job := range jobsOf[config.ID] {
-			if v.state(job) == store.Done {
+			if v.state(job) == results.Done {
 				done++
 			}
 		}
@@ -161,14 +161,14 @@ func (v preview) printConfigs(w io.Writer) error {
 }
 
 func (v preview) printWork(w io.Writer) (todo []plan.Job) {
-	jobs := map[store.State]int{}
+	jobs := map[results.State]int{}
 	var seconds, bytes float64
 	guessed := true
 	var programs, rows bool
 	var last *plan.Config
 	for _, job := range v.jobs {
 		state := v.state(job)
-		if jobs[state]++; state == store.Pending || state == store.Failed {
+		if jobs[state]++; state == results.Pending || state == results.Failed {
 			todo = append(todo, job)
 			seconds, bytes = seconds+job.Config.Cost.Seconds, max(bytes, job.Config.Cost.Bytes)
 			guessed = guessed && job.Config.Agent != trainer.Name
@@ -177,8 +177,8 @@ func (v preview) printWork(w io.Writer) (todo []plan.Job) {
 			}
 		}
 	}
-	fmt.Fprintf(w, "\n%d done, %d to do", jobs[store.Done], len(todo))
-	if n := jobs[store.Diverged]; n > 0 {
+	fmt.Fprintf(w, "\n%d done, %d to do", jobs[results.Done], len(todo))
+	if n := jobs[results.Diverged]; n > 0 {
 		fmt.Fprintf(w, ", %d diverged (--retry-failed runs them again)", n)
 	}
 	mebibytes := (bytes + plan.ProgramBytes) / (1 << 20)

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"rlsweep/internal/words"
+	"rlsweep/results/words"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/schedule"
 	"rlsweep/sweep/internal/trainer"

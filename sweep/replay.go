@@ -7,20 +7,21 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
-	"rlsweep/internal/store"
-	"rlsweep/internal/words"
 	"rlsweep/physics"
+	"rlsweep/physics/film"
 	"rlsweep/results"
+	"rlsweep/results/rank"
+	"rlsweep/results/words"
 	"rlsweep/rl"
-	"rlsweep/sweep/internal/film"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/runner"
 )
 
 // ReplayOptions say which checkpoint [Replay] plays, and how.
 type ReplayOptions struct {
-	Job      string // as for [results.Folder.LoadCheckpoint]
+	Job      string // as for [rank.FindJob]
 	After    int    // the checkpoint saved after so many episodes; 0 for the latest
 	Episodes int
 	GIF      string // default: replay-<job_id>.gif in the run folder
@@ -31,7 +32,7 @@ type ReplayOptions struct {
 // Replay plays a checkpoint greedily on its job's evaluation episodes, prints
 // their returns, and draws them if the environment can be drawn.
 func Replay(ctx context.Context, catalog Catalog, folder *results.Folder, o ReplayOptions) error {
-	job, arrays, err := folder.LoadCheckpoint(ctx, o.Job, o.After)
+	job, arrays, err := loadCheckpoint(ctx, folder, o)
 	if err != nil {
 		return err
 	}
@@ -41,11 +42,6 @@ func Replay(ctx context.Context, catalog Catalog, folder *results.Folder, o Repl
 	}
 	if setup.AgentRevision != job.AgentRevision || setup.EnvRevision != job.EnvRevision {
 		fmt.Fprintf(o.Log, "warning: %s or %s has changed since this job ran, so returns may differ\n", job.Agent, job.Env)
-	}
-	saved, _ := store.Open(folder.Dir(), "").Checkpoints(job.ID) // it has just been listed
-	if n := len(saved); o.After == 0 && n > 0 && saved[n-1] != store.LastCheckpoint {
-		fmt.Fprintf(o.Log, "warning: job %s has no checkpoint of its end, so this is the one after %s; running its grid with checkpoint: true adds that\n",
-			job.ID, words.Counted(saved[n-1], "episode"))
 	}
 	setup.Session.Seed = job.Seed
 	var recording film.Film
@@ -70,7 +66,25 @@ func Replay(ctx context.Context, catalog Catalog, folder *results.Folder, o Repl
 	return err
 }
 
-func playCheckpoint(ctx context.Context, s rl.Session, saved []results.Array, o ReplayOptions, recording *film.Film) (_ []rl.Episode, err error) {
+func loadCheckpoint(ctx context.Context, folder *results.Folder, o ReplayOptions) (results.Job, []rl.Array, error) {
+	jobID, saved, err := rank.FindCheckpoints(ctx, folder, o.Job)
+	if err != nil {
+		return results.Job{}, nil, err
+	}
+	checkpoints, after := folder.Checkpoints(), cmp.Or(o.After, saved[len(saved)-1])
+	if !slices.Contains(saved, after) {
+		return results.Job{}, nil, results.BadRequest("job %s has no checkpoint after %d episodes; %s holds those that checkpoint_every asked for",
+			jobID, after, checkpoints.Place(jobID))
+	}
+	if o.After == 0 && after != results.LastCheckpoint {
+		fmt.Fprintf(o.Log, "warning: job %s has no checkpoint of its end, so this is the one after %s; running its grid with checkpoint: true adds that\n",
+			jobID, words.Counted(after, "episode"))
+	}
+	job, arrays, err := checkpoints.Read(jobID, after)
+	return job, arrays, folder.Unreadable(checkpoints.Path(jobID, after), err)
+}
+
+func playCheckpoint(ctx context.Context, s rl.Session, arrays []rl.Array, o ReplayOptions, recording *film.Film) (_ []rl.Episode, err error) {
 	env, err := s.Env.Open(ctx, s.MaxSteps)
 	if err != nil {
 		return nil, err
@@ -81,10 +95,6 @@ func playCheckpoint(ctx context.Context, s rl.Session, saved []results.Array, o 
 	job := rl.Job{Env: env.Spec(), Seed: s.Seed, Episodes: s.Episodes, TotalSteps: s.TotalSteps}
 	if err := s.Agent.Check(job.Env); err != nil {
 		return nil, err
-	}
-	arrays := make([]rl.Array, len(saved))
-	for i, a := range saved {
-		arrays[i] = rl.Array(a)
 	}
 	agent := s.Agent.New(job)
 	if err := agent.Load(arrays); err != nil {

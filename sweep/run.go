@@ -12,12 +12,13 @@ import (
 	"strings"
 	"syscall"
 
-	"rlsweep/internal/words"
 	"rlsweep/results"
+	"rlsweep/results/rank"
+	"rlsweep/results/words"
+	"rlsweep/slurm"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/runner"
 	"rlsweep/sweep/internal/schedule"
-	"rlsweep/sweep/internal/slurm"
 )
 
 // bestShown is how many configs a run names at its end.
@@ -146,14 +147,11 @@ func (p *Plan) explainWait(stages schedule.Schedule, last schedule.Stage, o RunO
 func (p *Plan) conclude(ctx context.Context, s runner.Summary, o RunOptions) error {
 	// Shards may be many, and each would read the whole folder.
 	if s.Done > 0 && o.Shard.Count <= 1 {
-		ranking, err := results.Open(p.sweep.Dir, o.Version).Rank(ctx, results.Scoring{})
+		ranking, err := rank.Read(ctx, rank.Query{}, results.Open(p.sweep.Dir, o.Version))
 		if err != nil {
 			return err
 		}
-		if err := ranking.WriteText(o.Out, bestShown); err != nil {
-			return err
-		}
-		fmt.Fprintln(o.Out)
+		fmt.Fprintln(o.Out, ranking.Text(bestShown))
 	}
 	fmt.Fprintf(o.Out, "Ran %s; %d of %d are done. The data is in %s\n", words.Counted(s.Ran, "job"), s.Done, s.Done+s.Failed, p.sweep.Dir)
 	if s.Done > 0 {

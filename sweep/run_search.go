@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"rlsweep/internal/words"
+	"rlsweep/results/words"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/runner"
 	"rlsweep/sweep/internal/schedule"

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 	"rlsweep/rl"
 )
 
@@ -38,11 +38,11 @@ func (lastSaver) Ended(rl.Episode) {}
 func (lastSaver) Due(int) bool     { return false }
 
 func (b lastSaver) Keep(s rl.Snapshot) {
-	folder := store.Open(b.TempDir(), "")
+	folder := results.Open(b.TempDir(), "")
 	for b.Loop() {
-		must(b.B, folder.SaveSnapshot("last", s.Write))
+		must(b.B, folder.Snapshots().Save("last", s.Write))
 	}
-	info, err := os.Stat(folder.SnapshotPath("last"))
+	info, err := os.Stat(folder.Snapshots().Path("last"))
 	must(b.B, err)
 	b.ReportMetric(float64(info.Size())/(1<<20), "MiB")
 	b.ReportMetric(100*b.Elapsed().Minutes()/float64(b.N), "%")

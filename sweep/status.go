@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"rlsweep/internal/store"
-	"rlsweep/internal/words"
 	"rlsweep/results"
+	"rlsweep/results/words"
 	"rlsweep/sweep/internal/cluster"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/runner"
@@ -78,7 +77,7 @@ func (p *Plan) Status(ctx context.Context) (*Status, error) {
 
 // FolderStatus is [Plan.Status] for every job that a run folder has planned, or has a file of.
 func FolderStatus(ctx context.Context, dir string) (*Status, error) {
-	if !store.Open(dir, "").Exists() {
+	if !results.Open(dir, "").Exists() {
 		return nil, runner.Refused(fmt.Errorf("%s is not a run folder; give one such as runs/NAME, or a grid file", dir))
 	}
 	return withQueue(ctx, dir, func(q cluster.Queue) (*Status, error) { return folderStatus(dir, q) })
@@ -106,7 +105,7 @@ func (p *Plan) status(q cluster.Queue, shard Shard) (*Status, error) {
 	method, _ := stages.Words()
 	chained := p.sweep.Plan.Search != nil && q.Chained()
 	for stage, err := range stages.Stages() {
-		if damaged, ok := errors.AsType[store.UnreadableError](err); ok {
+		if damaged, ok := errors.AsType[results.UnreadableError](err); ok {
 			status.Notes = append(status.Notes, fmt.Sprintf("%s cannot go on, as %s cannot be read; --verify gives the remedy", method, damaged.Path))
 			break
 		} else if errors.Is(err, schedule.ErrStopped) {
@@ -122,7 +121,7 @@ func (p *Plan) status(q cluster.Queue, shard Shard) (*Status, error) {
 		c.awaited = q.Awaits(stage.Index)
 		failed := status.Failed
 		for _, job := range plan.Shard(shard).Of(stage.Jobs()) {
-			c.count(job.ID, job.Config.Label, job.Seed, store.Outputs(job.Config.Outputs))
+			c.count(job.ID, job.Config.Label, job.Seed, job.Config.Outputs)
 		}
 		if stage.Judged {
 			status.spared += status.Failed - failed
@@ -142,7 +141,7 @@ func (p *Plan) status(q cluster.Queue, shard Shard) (*Status, error) {
 
 func folderStatus(runDir string, q cluster.Queue) (*Status, error) {
 	status := newStatus(runDir, q)
-	rungs, err := store.Open(runDir, "").Rungs()
+	rungs, err := results.Open(runDir, "").Rungs()
 	if err != nil {
 		status.noteDamage(err.Error())
 	}

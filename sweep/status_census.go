@@ -3,7 +3,7 @@ package sweep
 import (
 	"slices"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 	"rlsweep/sweep/internal/activity"
 	"rlsweep/sweep/internal/cluster"
 )
@@ -12,14 +12,14 @@ import (
 type census struct {
 	status  *Status
 	queue   cluster.Queue
-	folder  *store.Folder
-	listing *store.Listing
+	folder  *results.Folder
+	listing *results.Listing
 	running map[string]*JobProgress
 	awaited bool // an array is going to take all of the folder's jobs
 }
 
 func newCensus(status *Status, dir string, q cluster.Queue) (c census, err error) {
-	c = census{status: status, queue: q, folder: store.Open(dir, ""), running: map[string]*JobProgress{}}
+	c = census{status: status, queue: q, folder: results.Open(dir, ""), running: map[string]*JobProgress{}}
 	var runningTasks []string
 	for _, tasks := range q.Tasks {
 		for _, task := range tasks {
@@ -49,25 +49,25 @@ func newCensus(status *Status, dir string, q cluster.Queue) (c census, err error
 // countAll counts every job of the folder's account. A job that its grid has since
 // dropped is not pending, as no run would ever do it.
 func (c census) countAll() error {
-	account, err := c.folder.Account()
+	account, err := c.folder.Plans().Account()
 	if err != nil {
 		return err
 	}
 	s := c.status
 	s.noteDamage(account.Damaged...)
-	if slices.ContainsFunc(account.Searches, func(search *store.Search) bool { return !search.Ended }) {
+	if slices.ContainsFunc(account.Searches, func(search *results.Search) bool { return !search.Ended }) {
 		s.Notes = append(s.Notes, "The search has not made its pick; the status of the grid file counts the jobs to come")
 	}
 	for job := range account.Jobs(c.listing) {
 		_, _, held := c.queue.Holder(job.ID)
-		abandoned := job.Earlier && !held && c.running[job.ID] == nil && !c.listing.Has(job.ID, store.HasEpisodes|store.HasDivergence)
+		abandoned := job.Earlier && !held && c.running[job.ID] == nil && !c.listing.Has(job.ID, results.HasEpisodes|results.HasDivergence)
 		switch {
 		case job.Config == nil:
-			var failure store.Failure
-			if !c.listing.Has(job.ID, store.HasEpisodes) {
-				failure, _ = c.folder.Failure(job.ID) // count tells of an error
+			var failure results.Failure
+			if !c.listing.Has(job.ID, results.HasEpisodes) {
+				failure, _ = c.folder.Failures().Read(job.ID) // count tells of an error
 			}
-			c.count(job.ID, failure.Job.Label, failure.Job.Seed, store.Outputs{})
+			c.count(job.ID, failure.Job.Label, failure.Job.Seed, results.Outputs{})
 		case job.Config.Dropped && abandoned:
 			s.Dropped++
 		default:
@@ -80,20 +80,20 @@ func (c census) countAll() error {
 	return nil
 }
 
-func (c census) count(id, label string, seed int64, outputs store.Outputs) {
+func (c census) count(id, label string, seed int64, outputs results.Outputs) {
 	s, state := c.status, c.listing.State(id, outputs)
 	array, made, held := c.queue.Holder(id)
 	switch {
-	case state == store.Done:
+	case state == results.Done:
 		s.Done++
 	case c.running[id] != nil:
 		progress := *c.running[id]
 		progress.Label, progress.Seed = label, seed
 		s.Running, s.Progress = s.Running+1, append(s.Progress, progress)
-	case state == store.Pending:
+	case state == results.Pending:
 		s.addUntried(1, held || c.awaited)
 	default:
-		failure, err := c.folder.Failure(id)
+		failure, err := c.folder.Failures().Read(id)
 		if err != nil {
 			failure.Message = err.Error()
 		}
@@ -102,6 +102,6 @@ func (c census) count(id, label string, seed int64, outputs store.Outputs) {
 			return
 		}
 		s.Failed++
-		s.Failures = append(s.Failures, FailedJob{JobID: id, Label: label, Seed: seed, Diverged: state == store.Diverged, Reason: failure.Message})
+		s.Failures = append(s.Failures, FailedJob{JobID: id, Label: label, Seed: seed, Diverged: state == results.Diverged, Reason: failure.Message})
 	}
 }

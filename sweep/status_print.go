@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"rlsweep/internal/words"
+	"rlsweep/results/words"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"rlsweep/internal/words"
+	"rlsweep/results/words"
 	"rlsweep/sweep/internal/cluster"
 	"rlsweep/sweep/internal/order"
 	"rlsweep/sweep/internal/progress"

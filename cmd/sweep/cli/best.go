@@ -2,8 +2,11 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"io"
 
+	"rlsweep/results/rank"
 	"rlsweep/sweep"
 )
 
@@ -16,17 +19,20 @@ type bestCmd struct {
 }
 
 func (c *bestCmd) Run(ctx context.Context, a *app) error {
-	ranking, err := c.open(a).Rank(ctx, c.scoring())
+	folder := c.open(a)
+	ranking, err := rank.Read(ctx, c.query(), folder)
 	switch {
 	case err != nil:
 		return blameRequest(err)
 	case c.JSON:
-		return ranking.WriteJSON(a.stdout)
+		encoder := json.NewEncoder(a.stdout)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(ranking)
 	case c.Grid:
 		a.warn(ranking.Warnings())
-		return blameRequest(sweep.WriteBestGrid(a.stdout, a.stderr, a.catalog, ranking))
+		return blameRequest(sweep.WriteBestGrid(a.stdout, a.stderr, a.catalog, folder, ranking))
 	}
-	if err := ranking.WriteText(a.stdout, int(c.Top)); err != nil {
+	if _, err := io.WriteString(a.stdout, ranking.Text(int(c.Top))); err != nil {
 		return err
 	}
 	fmt.Fprintln(a.stderr, "Being picked flatters the leader's score. Report one on fresh seeds: a search's confirmed score, or that of the grid which --grid prints.")

@@ -6,10 +6,10 @@ import (
 	"io"
 	"path/filepath"
 
-	"rlsweep/internal/compare"
-	"rlsweep/internal/ranking"
-	"rlsweep/internal/report"
-	"rlsweep/internal/store"
+	"rlsweep/results"
+	"rlsweep/results/compare"
+	"rlsweep/results/rank"
+	"rlsweep/results/report"
 )
 
 type compareCmd struct {
@@ -28,15 +28,17 @@ func (c *compareCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	collectLess()
-	var folders []*store.Folder
+	var folders []*results.Folder
 	for _, dir := range c.Dirs {
-		folder := store.Open(dir, a.version)
+		folder := results.Open(dir, a.version)
 		if err := c.checkDestinations(folder); err != nil {
 			return blameRequest(err)
 		}
 		folders = append(folders, folder)
 	}
-	ranked, err := ranking.Read(ctx, ranking.Query{Rule: c.rule(), Where: c.Where, Curves: c.JSON || c.Figures != ""}, folders...)
+	query := c.query()
+	query.Curves = c.JSON || c.Figures != ""
+	ranked, err := rank.Read(ctx, query, folders...)
 	if err != nil {
 		return blameRequest(err)
 	}
@@ -56,7 +58,7 @@ func (c *compareCmd) Run(ctx context.Context, a *app) error {
 	return blameRequest(c.writeFiles(ctx, a.stderr, folders[0], comparison, formats))
 }
 
-func (c *compareCmd) checkDestinations(folder *store.Folder) (err error) {
+func (c *compareCmd) checkDestinations(folder *results.Folder) (err error) {
 	if c.Figures != "" {
 		err = folder.CheckDestination(c.Figures)
 	}
@@ -66,7 +68,7 @@ func (c *compareCmd) checkDestinations(folder *store.Folder) (err error) {
 	return err
 }
 
-func (c *compareCmd) writeFiles(ctx context.Context, log io.Writer, folder *store.Folder, comparison *compare.Comparison, formats []string) error {
+func (c *compareCmd) writeFiles(ctx context.Context, log io.Writer, folder *results.Folder, comparison *compare.Comparison, formats []string) error {
 	if c.LaTeX != "" {
 		if err := folder.WriteFile(c.LaTeX, comparison.WriteLaTeX); err != nil {
 			return err

@@ -3,8 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
-
-	"rlsweep/results"
+	"rlsweep/results/export"
 )
 
 type exportCmd struct {
@@ -18,9 +17,9 @@ func (c *exportCmd) Run(ctx context.Context, a *app) (err error) {
 	folder, count, unit := c.open(a), 0, "rows"
 	if c.Checkpoints != "" {
 		unit = "frames"
-		count, err = folder.ExportCheckpoints(ctx, findBest(ctx, a, folder, c.Checkpoints), c.To)
+		count, err = export.Checkpoints(ctx, folder, findBest(ctx, a, folder, c.Checkpoints), c.To)
 	} else {
-		count, err = folder.Export(ctx, results.ExportOptions{To: c.To, Evals: c.Evals})
+		count, err = export.Table(ctx, folder, export.Options{To: c.To, Evals: c.Evals})
 	}
 	if err != nil {
 		return blameRequest(err)

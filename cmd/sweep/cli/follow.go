@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/json"
 
-	"rlsweep/internal/about"
-	"rlsweep/internal/watch"
+	"rlsweep/cmd/sweep/internal/about"
+	"rlsweep/cmd/sweep/internal/watch"
 )
 
 type followCommands struct {

@@ -9,7 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"rlsweep/internal/wandb"
+	"rlsweep/sweep/grid/wandb"
 )
 
 //go:embed starter.yaml

@@ -8,11 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"rlsweep/results"
 	"syscall"
 	"testing"
 	"time"
-
-	"rlsweep/results"
 )
 
 var kills = flag.Int("kills", 12, "how many runs TestKillsAtRandomMomentsLoseNothing kills")
@@ -45,7 +44,7 @@ func TestKillsAtRandomMomentsLoseNothing(t *testing.T) {
 		if !reflect.DeepEqual(b.returns(out), b.returns("unbroken")) {
 			t.Fatalf("the data in %s differs from an unbroken run's", out)
 		}
-		leftovers, _ := os.ReadDir(filepath.Join(folder.StateDir(), "tmp"))
+		leftovers, _ := os.ReadDir(filepath.Join(folder.Path("state"), "tmp"))
 		cutWrites += len(leftovers)
 	}
 	t.Logf("%d kills over %d sweeps cut %d writes short", killed, sweeps, cutWrites)

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"runtime/debug"
 
-	"rlsweep/internal/pack"
-	"rlsweep/internal/store"
-	"rlsweep/internal/words"
+	"rlsweep/results"
+	"rlsweep/results/pack"
+	"rlsweep/results/words"
 )
 
 type packCmd struct {
@@ -21,7 +21,7 @@ func (c *packCmd) Run(ctx context.Context, a *app) error {
 	// Arrow makes much garbage, but a large folder's listing is not small either.
 	debug.SetGCPercent(200)
 	debug.SetMemoryLimit(400e6)
-	s, err := pack.Into(ctx, store.Open(c.To, a.version), pack.Options{Sources: c.Dirs, Where: c.Where, Drop: c.Drop})
+	s, err := pack.Into(ctx, results.Open(c.To, a.version), pack.Options{Sources: c.Dirs, Where: c.Where, Drop: c.Drop})
 	if err != nil {
 		return blameRequest(err)
 	}

@@ -6,8 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-
-	"rlsweep/results"
+	"rlsweep/results/report"
 )
 
 type reportCmd struct {
@@ -42,8 +41,8 @@ func (c *reportCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	o := results.ReportOptions{Scoring: c.scoring(), To: cmp.Or(c.To, filepath.Join(c.Dir, "report.html")), Figures: c.Figures, Formats: formats, Ranges: c.Range}
-	if err := c.open(a).Report(ctx, o); err != nil {
+	o := report.Options{Query: c.query(), To: cmp.Or(c.To, filepath.Join(c.Dir, "report.html")), Figures: c.Figures, Formats: formats, Ranges: c.Range}
+	if err := report.Write(ctx, c.open(a), o); err != nil {
 		return blameRequest(err)
 	}
 	fmt.Fprintln(a.stdout, "Wrote", o.To)

@@ -11,8 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"rlsweep/internal/score"
 	"rlsweep/results"
+	"rlsweep/results/rank"
+	"rlsweep/results/score"
 )
 
 type resultsCommands struct {
@@ -62,14 +63,15 @@ func (f scoringFlags) Validate() error {
 	if f.Last != nil && *f.Last < 1 {
 		return errors.New("--last must be 1 or more")
 	}
-	if slices.ContainsFunc(f.Where, func(condition string) bool { return condition == "" || strings.Contains(condition, "\n") }) {
-		return errors.New("--where takes one KEY=VALUE, on one line")
+	if slices.Contains(f.Where, "") {
+		return errors.New("--where takes one KEY=VALUE")
 	}
 	return nil
 }
 
-func (f scoringFlags) rule() score.Rule {
-	return score.Rule{Last: given(f.Last), LastSteps: given(f.LastSteps), AtSteps: given(f.AtSteps), Evals: f.Evals, Metric: f.Metric, Minimize: f.Minimize}
+func (f scoringFlags) query() rank.Query {
+	rule := score.Rule{Last: given(f.Last), LastSteps: given(f.LastSteps), AtSteps: given(f.AtSteps), Evals: f.Evals, Metric: f.Metric, Minimize: f.Minimize}
+	return rank.Query{Rule: rule, Where: f.Where}
 }
 
 func given[N ~int](flag *N) int {
@@ -77,13 +79,6 @@ func given[N ~int](flag *N) int {
 		return 0
 	}
 	return int(*flag)
-}
-
-func (f scoringFlags) scoring() results.Scoring {
-	r := f.rule()
-	return results.Scoring{
-		Last: r.Last, LastSteps: r.LastSteps, AtSteps: r.AtSteps, Evals: r.Evals, Metric: r.Metric, Minimize: r.Minimize, Where: strings.Join(f.Where, "\n"),
-	}
 }
 
 // blameRequest makes bad input of the errors that the user's arguments caused.
@@ -99,7 +94,7 @@ func findBest(ctx context.Context, a *app, folder *results.Folder, wanted string
 	if !strings.EqualFold(wanted, "best") {
 		return wanted
 	}
-	ranking, err := folder.Rank(ctx, results.Scoring{})
+	ranking, err := rank.Read(ctx, rank.Query{}, folder)
 	if err != nil {
 		return wanted // whoever looks for it gives the error
 	}

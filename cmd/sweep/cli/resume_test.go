@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 )
 
 var cuts = flag.Int("cuts", 15, "how many runs TestJobsCutAtRandomGoOnToTheSameRows kills or stops")
@@ -69,14 +69,14 @@ func (b bench) requireWithin(got, want map[string]string) {
 }
 
 func (b bench) snapshots(out string) []string {
-	return store.Open(filepath.Join(b.dir, out), "").Snapshots()
+	return results.Open(filepath.Join(b.dir, out), "").Snapshots().List()
 }
 
 // attempts counts, for each number of attempts, the finished jobs that took so many.
 func (b bench) attempts(out string) map[int]int {
 	counts := map[int]int{}
 	for name := range b.files(out) {
-		file, err := store.OpenJobFile(filepath.Join(b.dir, out, "episodes", name))
+		file, err := results.OpenJobFile(filepath.Join(b.dir, out, "episodes", name))
 		b.must(err)
 		counts[len(file.Attempts())]++
 	}

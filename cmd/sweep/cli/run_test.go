@@ -8,11 +8,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"rlsweep/results"
 	"strings"
 	"syscall"
 	"testing"
-
-	"rlsweep/results"
 )
 
 // bench is a folder with a grid.yaml, in which to start sweep.
@@ -86,7 +85,7 @@ func (b bench) returns(out string) map[string][]float64 {
 	returns := map[string][]float64{}
 	for name := range b.files(out) {
 		id := strings.TrimSuffix(name, ".parquet")
-		values, err := results.Open(filepath.Join(b.dir, out), "").Returns(id)
+		values, err := results.Open(filepath.Join(b.dir, out), "").Episodes().Returns(id)
 		b.must(err)
 		returns[id] = values
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"rlsweep/internal/toy"
+	"rlsweep/rl/rltest"
 	"rlsweep/sweep"
 )
 
@@ -19,7 +19,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"sweep": func() {
 			catalog := sweep.Builtin()
-			catalog.Agents, catalog.Envs = append(catalog.Agents, toy.Agents()...), append(catalog.Envs, toy.Envs()...)
+			catalog.Agents, catalog.Envs = append(catalog.Agents, rltest.Agents()...), append(catalog.Envs, rltest.Envs()...)
 			os.Exit(Main(catalog))
 		},
 	})

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"rlsweep/internal/remote"
 	"rlsweep/physics"
+	"rlsweep/sweep/remote"
 )
 
 type serveCommands struct {

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"rlsweep/internal/exact"
 	"rlsweep/physics"
+	"rlsweep/physics/exact"
 )
 
 const (

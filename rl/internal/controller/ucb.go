@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"rlsweep/internal/exact"
 	"rlsweep/param"
+	"rlsweep/physics/exact"
 	"rlsweep/rl/internal/linalg"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"rlsweep/internal/exact"
+	"rlsweep/physics/exact"
 	"rlsweep/rl/internal/linalg"
 )
 

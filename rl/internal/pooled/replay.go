@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"rlsweep/internal/exact"
+	"rlsweep/physics/exact"
 	"rlsweep/rl"
 	"rlsweep/rl/internal/linalg"
 )

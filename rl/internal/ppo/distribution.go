@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"rlsweep/internal/exact"
+	"rlsweep/physics/exact"
 	"rlsweep/rl/internal/discrete"
 	"rlsweep/rl/internal/nn"
 )

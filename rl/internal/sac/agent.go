@@ -7,7 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"rlsweep/internal/exact"
+	"rlsweep/physics/exact"
 	"rlsweep/rl"
 	"rlsweep/rl/internal/nn"
 	"rlsweep/rl/internal/offpolicy"

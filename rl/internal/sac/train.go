@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"rlsweep/internal/exact"
+	"rlsweep/physics/exact"
 	"rlsweep/rl"
 	"rlsweep/rl/internal/nn"
 )

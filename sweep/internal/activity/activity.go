@@ -14,8 +14,8 @@ import (
 	"sync"
 	"time"
 
-	"rlsweep/internal/store"
-	"rlsweep/internal/store/disk"
+	"rlsweep/results"
+	"rlsweep/results/disk"
 )
 
 const (
@@ -52,7 +52,7 @@ type Progress struct {
 
 // Reporter keeps a run's report fresh. It is safe for concurrent use.
 type Reporter struct {
-	folder     *store.Folder
+	folder     *results.Folder
 	path       string
 	stop, done chan struct{}
 	writing    sync.Mutex // so that no report replaces a later one
@@ -64,10 +64,10 @@ type Reporter struct {
 
 // Start begins reporting into a run folder, until Close.
 func Start(runDir string) *Reporter {
-	folder := store.Open(runDir, "")
+	folder := results.Open(runDir, "")
 	r := &Reporter{
 		folder: folder,
-		path:   filepath.Join(folder.RunningDir(), rand.Text()+".json"),
+		path:   filepath.Join(folder.Path(results.RunningDir), rand.Text()+".json"),
 		stop:   make(chan struct{}),
 		done:   make(chan struct{}),
 		jobs:   map[string]func() Progress{},

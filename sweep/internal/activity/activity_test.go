@@ -12,7 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 )
 
 func jobsIn(dir string, runningTasks ...string) []string {
@@ -51,7 +51,7 @@ func TestDeadRunsDoNotCount(t *testing.T) {
 		t.Fatal(err)
 	}
 	dir := t.TempDir()
-	if err := os.MkdirAll(store.Open(dir, "").RunningDir(), 0o777); err != nil {
+	if err := os.MkdirAll(results.Open(dir, "").Path(results.RunningDir), 0o777); err != nil {
 		t.Fatal(err)
 	}
 	for _, run := range []struct {
@@ -62,7 +62,7 @@ func TestDeadRunsDoNotCount(t *testing.T) {
 		{"silent-elsewhere", host + "-2", lifetime + time.Second},
 		{"alive-elsewhere", host + "-2", heartbeat},
 	} {
-		path := filepath.Join(store.Open(dir, "").RunningDir(), run.job+".json")
+		path := filepath.Join(results.Open(dir, "").Path(results.RunningDir), run.job+".json")
 		text := fmt.Appendf(nil, `{"host":%q,"pid":%d,"jobs":[%q]}`, run.host, math.MaxInt32, run.job)
 		if err := os.WriteFile(path, text, 0o666); err != nil {
 			t.Fatal(err)
@@ -79,10 +79,10 @@ func TestDeadRunsDoNotCount(t *testing.T) {
 // leave writes another run's report, which the filesystem takes for so old.
 func leave(t *testing.T, dir string, age time.Duration, report Report) {
 	t.Helper()
-	path := filepath.Join(store.Open(dir, "").RunningDir(), report.Jobs[0]+".json")
+	path := filepath.Join(results.Open(dir, "").Path(results.RunningDir), report.Jobs[0]+".json")
 	text, err := json.Marshal(report)
 	err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, text, 0o666))
-	if err := errors.Join(err, os.Chtimes(path, time.Time{}, store.Open(dir, "").Now().Add(-age))); err != nil {
+	if err := errors.Join(err, os.Chtimes(path, time.Time{}, results.Open(dir, "").Now().Add(-age))); err != nil {
 		t.Fatal(err)
 	}
 }

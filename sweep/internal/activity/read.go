@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 )
 
 // Read returns the reports of the runs that seem alive. A run that was killed on
@@ -20,8 +20,8 @@ import (
 // this host's clock, and another's by the filesystem's. Since Lustre and GPFS date
 // a file by its writer's clock, the latest report of one of runningTasks counts at any age.
 func Read(runDir string, runningTasks ...string) []Report {
-	folder := store.Open(runDir, "")
-	entries, _ := os.ReadDir(folder.RunningDir())
+	folder := results.Open(runDir, "")
+	entries, _ := os.ReadDir(folder.Path(results.RunningDir))
 	host, _ := os.Hostname()
 	folderNow := sync.OnceValue(folder.Now)
 	var reports []Report
@@ -29,7 +29,7 @@ func Read(runDir string, runningTasks ...string) []Report {
 	for _, entry := range entries {
 		var report Report
 		info, infoErr := entry.Info()
-		text, err := os.ReadFile(filepath.Join(folder.RunningDir(), entry.Name()))
+		text, err := os.ReadFile(filepath.Join(folder.Path(results.RunningDir), entry.Name()))
 		switch {
 		case infoErr != nil || err != nil || filepath.Ext(entry.Name()) != ".json" || json.Unmarshal(text, &report) != nil:
 		case report.Host == host && errors.Is(syscall.Kill(report.PID, 0), syscall.ESRCH):

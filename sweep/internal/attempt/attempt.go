@@ -3,7 +3,7 @@
 package attempt
 
 import (
-	"rlsweep/internal/store"
+	"rlsweep/results"
 	"rlsweep/rl"
 )
 
@@ -12,9 +12,9 @@ type Follower interface {
 	Ended(rl.Episode)
 	Stepped(steps int)
 	// Resuming comes before each start of the training, with the attempts that it goes on from.
-	Resuming(earlier []store.Attempt)
+	Resuming(earlier []results.Attempt)
 	// Attempts returns those, and this one so far.
-	Attempts() []store.Attempt
+	Attempts() []results.Attempt
 	// Saving keeps the process from ending, until done is told if the job got further than ever.
 	Saving() (done func(further bool))
 	// Interrupted reports whether the run is being stopped, which the job's programs may hear of first.

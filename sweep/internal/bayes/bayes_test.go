@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"rlsweep/internal/exact"
+	"rlsweep/physics/exact"
 )
 
 func cube(dimensions int, seed uint64) *Tuner {

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"rlsweep/internal/words"
+	"rlsweep/results/words"
+	"rlsweep/slurm"
 	"rlsweep/sweep/internal/order"
 	"rlsweep/sweep/internal/runner"
 	"rlsweep/sweep/internal/schedule"
-	"rlsweep/sweep/internal/slurm"
 )
 
 // submitStages submits a stage's work, and the stages after it.

@@ -13,10 +13,10 @@ import (
 	"syscall"
 	"time"
 
+	"rlsweep/slurm"
 	"rlsweep/sweep/internal/order"
 	"rlsweep/sweep/internal/runner"
 	"rlsweep/sweep/internal/schedule"
-	"rlsweep/sweep/internal/slurm"
 )
 
 // RunBatch does the work of slurm/array.sh; see sweep.Plan.RunBatch.

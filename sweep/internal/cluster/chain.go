@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"slices"
 
-	"rlsweep/internal/store"
-	"rlsweep/internal/words"
+	"rlsweep/results"
+	"rlsweep/results/words"
+	"rlsweep/slurm"
 	"rlsweep/sweep/internal/order"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/schedule"
-	"rlsweep/sweep/internal/slurm"
 )
 
 // A search may have hundreds of stages, so its arrays form a chain of which two are queued
@@ -40,9 +40,9 @@ func (t *task) takeOver(ctx context.Context, sweep schedule.Sweep, q Queue) (sch
 		return w, err
 	}
 	retrying := w.Index < t.Stage
-	if folder := store.Open(w.Dir, t.version); retrying {
+	if folder := results.Open(w.Dir, t.version); retrying {
 		failed := func(job plan.Job) bool {
-			return folder.State(job.ID, store.Outputs(job.Config.Outputs)) == store.Failed
+			return folder.State(job.ID, job.Config.Outputs) == results.Failed
 		}
 		if t.Chain.Retried || len(w.Todo) == 0 || len(slices.DeleteFunc(slices.Clone(w.Todo), failed)) > 0 {
 			if _, err := schedule.Current(stages); err != nil {

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"rlsweep/slurm"
 	"rlsweep/sweep/internal/order"
-	"rlsweep/sweep/internal/slurm"
 )
 
 // WhyEnded tells, as far as Slurm and the logs can, what went wrong with the

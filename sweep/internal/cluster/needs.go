@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"rlsweep/slurm"
 	"rlsweep/sweep/internal/plan"
-	"rlsweep/sweep/internal/slurm"
 	"rlsweep/sweep/internal/trainer"
 )
 

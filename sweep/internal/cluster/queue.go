@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"rlsweep/internal/words"
+	"rlsweep/results/words"
+	"rlsweep/slurm"
 	"rlsweep/sweep/internal/order"
 	"rlsweep/sweep/internal/plan"
-	"rlsweep/sweep/internal/slurm"
 )
 
 // Queue is what Slurm still has of a run folder's arrays. The zero value has nothing.

@@ -13,12 +13,12 @@ import (
 	"slices"
 	"strconv"
 
-	"rlsweep/internal/words"
+	"rlsweep/results/words"
+	"rlsweep/slurm"
 	"rlsweep/sweep/internal/order"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/runner"
 	"rlsweep/sweep/internal/schedule"
-	"rlsweep/sweep/internal/slurm"
 )
 
 // Options say how to run a sweep on Slurm; sweep.SubmitOptions describes them.

@@ -12,13 +12,13 @@ import (
 	"syscall"
 	"time"
 
-	"rlsweep/internal/store"
-	"rlsweep/internal/words"
+	"rlsweep/results"
+	"rlsweep/results/words"
+	"rlsweep/slurm"
 	"rlsweep/sweep/internal/order"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/runner"
 	"rlsweep/sweep/internal/schedule"
-	"rlsweep/sweep/internal/slurm"
 )
 
 // lastFew is how many of an array's tasks, at its end, count the whole folder.
@@ -72,7 +72,7 @@ func (t *task) run(ctx, untilWarned context.Context) (requeued bool, err error) 
 	if err != nil {
 		return false, err
 	}
-	folder := store.Open(share.Dir, t.version)
+	folder := results.Open(share.Dir, t.version)
 	todo := t.unsettled(folder, share.Jobs)
 	// Said first, since a task that is killed gets no last word.
 	fmt.Fprintf(t.log, "Task %s has %s, %d to run. What any task leaves undone shows in: %s\nand is finished by: %s\n",
@@ -147,13 +147,13 @@ func (t *task) work(ctx context.Context, sweep schedule.Sweep, q Queue) (schedul
 
 // unsettled returns the jobs that this array has yet to finish. With RetryFailed
 // a diverged job gets one more try, not one for each requeue.
-func (t *task) unsettled(folder *store.Folder, jobs []plan.Job) []plan.Job {
+func (t *task) unsettled(folder *results.Folder, jobs []plan.Job) []plan.Job {
 	return slices.DeleteFunc(slices.Clone(jobs), func(job plan.Job) bool {
-		state := folder.State(job.ID, store.Outputs(job.Config.Outputs))
-		if state != store.Diverged || !t.RetryFailed {
-			return state == store.Done || state == store.Diverged
+		state := folder.State(job.ID, job.Config.Outputs)
+		if state != results.Diverged || !t.RetryFailed {
+			return state == results.Done || state == results.Diverged
 		}
-		failure, err := folder.Failure(job.ID)
+		failure, err := folder.Failures().Read(job.ID)
 		return err == nil && failure.Since(t.Array, t.Made)
 	})
 }
@@ -164,7 +164,7 @@ type outcome struct {
 	advanced bool                   // one saved more than it ever had
 }
 
-func (t *task) runJobs(ctx context.Context, folder *store.Folder, jobs []plan.Job) (o outcome, err error) {
+func (t *task) runJobs(ctx context.Context, folder *results.Folder, jobs []plan.Job) (o outcome, err error) {
 	o.cut = map[plan.Job]time.Time{}
 	summary, err := runner.Run(ctx, folder.Dir(), jobs, runner.Options{
 		Catalog: t.catalog, Version: t.version, Workers: t.Workers, RetryFailed: t.RetryFailed, Log: t.log,

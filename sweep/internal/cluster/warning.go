@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"time"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
+	"rlsweep/slurm"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/runner"
-	"rlsweep/sweep/internal/slurm"
 )
 
 // mostRestarts ends a task that is warned again and again, for no known reason, before it can get anywhere.
@@ -17,7 +17,7 @@ const mostRestarts = 20
 
 // afterWarning settles what becomes of a task that stopped at SIGUSR1 with the
 // given jobs under way. Only a whole time limit without progress counts against them.
-func (t *task) afterWarning(ctx context.Context, progressed bool, folder *store.Folder, cut map[plan.Job]time.Time) (requeued bool, err error) {
+func (t *task) afterWarning(ctx context.Context, progressed bool, folder *results.Folder, cut map[plan.Job]time.Time) (requeued bool, err error) {
 	switch t.job.WhyWarned(context.WithoutCancel(ctx), time.Since(t.began)) {
 	case slurm.Evicted:
 		fmt.Fprintf(t.log, "Task %s was preempted or stopped by Slurm, which counts against no job\n", t.Name())
@@ -40,13 +40,13 @@ func (t *task) afterWarning(ctx context.Context, progressed bool, folder *store.
 }
 
 // giveUp ends a task whose requeue made no progress, as the next would do no better.
-func giveUp(folder *store.Folder, cut map[plan.Job]time.Time) error {
+func giveUp(folder *results.Folder, cut map[plan.Job]time.Time) error {
 	const remedy = "ask for more time (sbatch --time, or time in the grid's slurm block), shorten the run, or let the job resume (snapshot_seconds above 0, or resume: true for your own trainer)"
 	errs := []error{fmt.Errorf("no job finished or saved any progress within the time limit, so the task is not requeued again; %s", remedy)}
 	for job, began := range cut {
 		errs = append(errs,
 			fmt.Errorf("job %s (%s, seed %d) was cut after %s", job.ID, job.Config.Label, job.Seed, time.Since(began).Round(time.Second)),
-			folder.SaveFailure(runner.Stored(job), runner.Blame(job, errors.New("does not fit in the time limit; "+remedy))))
+			folder.Failures().Save(runner.Stored(job), runner.Blame(job, errors.New("does not fit in the time limit; "+remedy))))
 	}
 	return errors.Join(errs...)
 }

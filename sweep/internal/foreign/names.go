@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"rlsweep/sweep/internal/spelling"
+	"rlsweep/results/words"
 )
 
 // Counterpart is what a grid has in place of another tool's setting.
@@ -111,7 +111,7 @@ func Key(key string) (Counterpart, bool) {
 
 // Misspelt looks up a key that is nearer to one of another tool's than to any of ours.
 func Misspelt(key string, ours []string) (Counterpart, bool) {
-	nearest, _ := spelling.Nearest(key, slices.Concat(ours, slices.Sorted(maps.Keys(counterparts))))
+	nearest, _ := words.Nearest(key, slices.Concat(ours, slices.Sorted(maps.Keys(counterparts))))
 	c, ok := counterparts[nearest]
 	return c, ok && c.Key != "" && len(key) > 2 // two letters are near too many names
 }

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rlsweep/sweep/internal/slurm"
+	"rlsweep/slurm"
 )
 
 // Placed is an order that went to Slurm, or was about to.

@@ -21,7 +21,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -57,10 +57,10 @@ type Chain struct {
 // Order is the folder of one array.
 type Order struct{ Dir string }
 
-func root(runDir string) string { return store.Open(runDir, "").SlurmDir() }
+func root(runDir string) string { return results.Open(runDir, "").Path(results.SlurmDir) }
 
 // LogDir is where the tasks of a run folder's arrays write their output.
-func LogDir(runDir string) string { return store.Open(runDir, "").LogDir() }
+func LogDir(runDir string) string { return results.Open(runDir, "").Path(results.TaskLogsDir) }
 
 // At names the order that was made at a given time. The tag tells apart those of one second.
 func At(runDir string, made time.Time, tag string) Order {
@@ -68,7 +68,7 @@ func At(runDir string, made time.Time, tag string) Order {
 }
 
 // RunDir is the run folder that holds the order.
-func (o Order) RunDir() string { return store.OfOrder(o.Dir) }
+func (o Order) RunDir() string { return results.OfOrder(o.Dir) }
 
 func (o Order) path(name string) string { return filepath.Join(o.Dir, name) }
 

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"rlsweep/internal/store/disk"
+	"rlsweep/results/disk"
 )
 
 // publish makes a file appear whole. A file that is there already stays, so

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"rlsweep/internal/remote"
 	"rlsweep/physics"
+	"rlsweep/results/words"
 	"rlsweep/rl"
-	"rlsweep/sweep/internal/spelling"
 	"rlsweep/sweep/internal/trainer"
+	"rlsweep/sweep/remote"
 )
 
 // anyGym stands for all of Gymnasium's environments in lists and messages.
@@ -57,5 +57,5 @@ func unknownName(name, kind string, names []string) error {
 	if name == "" {
 		return fmt.Errorf("is missing; under params, set it to one of %s", choices)
 	}
-	return fmt.Errorf("%q is not %s; %suse one of %s", name, kind, spelling.Suggest(name, names), choices)
+	return fmt.Errorf("%q is not %s; %suse one of %s", name, kind, words.Suggest(name, names), choices)
 }

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"rlsweep/param"
+	"rlsweep/results"
 	"rlsweep/rl"
 )
 
@@ -49,7 +50,7 @@ func declareLength(p *param.Set, s *rl.Session, given map[string]Value, envLimit
 
 const builtinAgent = "an agent other than command"
 
-func (o *Outputs) declare(p *param.Set, ownTrainer bool) {
+func declareOutputs(p *param.Set, o *results.Outputs, ownTrainer bool) {
 	p.When(!ownTrainer, builtinAgent, func() {
 		o.EvalEpisodes = p.Int("eval_episodes", 0, param.AtLeast(0), "greedy episodes played at the end, into evals/")
 		p.When(o.EvalEpisodes > 0, "eval_episodes above 0", func() {

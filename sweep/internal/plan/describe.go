@@ -3,11 +3,12 @@ package plan
 import (
 	"slices"
 
-	"rlsweep/internal/remote"
 	"rlsweep/param"
 	"rlsweep/physics"
+	"rlsweep/results"
 	"rlsweep/rl"
 	"rlsweep/sweep/internal/trainer"
+	"rlsweep/sweep/remote"
 )
 
 // Topic is an agent, an environment or what they all share, with its parameters.
@@ -23,7 +24,7 @@ func CommonTopic() Topic {
 		p.Text(Agent, "", "the agent")
 		declareLength(p, &rl.Session{}, nil, 0, false)
 		declareShare(p)
-		new(Outputs).declare(p, false)
+		declareOutputs(p, new(results.Outputs), false)
 		new(Saving).declare(p, false)
 		declareLabel(p, "the agent's name")
 	})

@@ -6,10 +6,11 @@ import (
 	"math"
 	"strings"
 
-	"rlsweep/internal/remote"
 	"rlsweep/physics"
+	"rlsweep/results"
 	"rlsweep/rl"
 	"rlsweep/sweep/internal/trainer"
+	"rlsweep/sweep/remote"
 )
 
 const (
@@ -63,7 +64,7 @@ func (r *Resolution) snapshotBytes(spec physics.Spec) float64 {
 
 // Estimate guesses what a session needs in an environment of that spec. length
 // is the mean steps of its episodes, or 0 if that is not known.
-func Estimate(s rl.Session, outputs Outputs, spec physics.Spec, length float64) rl.Estimate {
+func Estimate(s rl.Session, outputs results.Outputs, spec physics.Spec, length float64) rl.Estimate {
 	spec.MaxSteps = cmp.Or(s.MaxSteps, spec.MaxSteps)
 	if length > 0 {
 		spec.MaxSteps = int(math.Ceil(length)) // which is how agents learn of it

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"rlsweep/internal/paramjson"
+	"rlsweep/param"
 )
 
 // A key follows another if its default is worked out from that one's value, as
@@ -60,7 +60,7 @@ func (c Catalog) Unpin(params string) (Config, error) {
 			}
 		}
 	}
-	all, err := paramjson.Parse(config.Params)
+	all, err := param.ParseObject(config.Params)
 	if err != nil {
 		return Config{}, err
 	}

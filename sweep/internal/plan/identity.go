@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"rlsweep/internal/store"
 	"rlsweep/param"
+	"rlsweep/results"
 )
 
 // Users' folders are named by what this file computes, so its output must never change.
@@ -31,7 +31,7 @@ func (e *encoder) identify(c *Config, values []param.Value) {
 	e.text = e.appendObject(e.text[:0], true)
 	c.Params = string(e.text)
 	e.text = e.appendObject(fmt.Appendf(e.text[:0], "%d %d ", c.AgentRevision, c.EnvRevision), false)
-	c.ID = store.ID(e.text)
+	c.ID = results.ID(e.text)
 	for _, v := range values {
 		if v.Unhashed {
 			c.Unhashed = strings.TrimSpace(c.Unhashed + " " + v.Key)
@@ -74,9 +74,6 @@ func (e *encoder) appendObject(text []byte, unhashedToo bool) []byte {
 	}
 	return append(text, '}')
 }
-
-// JobID names a config's job on a seed.
-func JobID(configID string, seed int64) string { return store.JobID(configID, seed) }
 
 func appendValue(text []byte, value any) []byte {
 	switch v := value.(type) {

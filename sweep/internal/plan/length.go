@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"rlsweep/results"
 	"strconv"
 )
 
@@ -13,7 +14,7 @@ type Saving struct {
 	// A short rung's job keeps its last for the next rung, and so makes the outputs
 	// on the way that the full run needs, though it is done without them.
 	Promoted bool
-	Carried  Outputs
+	Carried  results.Outputs
 }
 
 // Length is how long the config's jobs run, in episodes or else in steps.
@@ -38,8 +39,8 @@ func (r *Resolver) Shorten(config Config, length int) (Config, error) {
 		key = TotalSteps
 	}
 	short, err := r.withLength(config, key, length)
-	short.Label, short.Varying, short.Outputs = config.Label, config.Varying, Outputs{}
-	short.Saving = Saving{Seconds: config.Saving.Seconds, Bytes: short.Saving.Bytes, Promoted: true, Carried: config.Outputs.onTheWay()}
+	short.Label, short.Varying, short.Outputs = config.Label, config.Varying, results.Outputs{}
+	short.Saving = Saving{Seconds: config.Saving.Seconds, Bytes: short.Saving.Bytes, Promoted: true, Carried: onTheWay(config.Outputs)}
 	return short, err
 }
 
@@ -64,7 +65,7 @@ func (r *Resolver) withLength(config Config, key string, length int) (Config, er
 }
 
 // onTheWay leaves out the outputs that are made only at a job's end.
-func (o Outputs) onTheWay() Outputs {
+func onTheWay(o results.Outputs) results.Outputs {
 	if o.EvalEvery == 0 && o.EvalEverySteps == 0 {
 		o.EvalEpisodes = 0
 	}

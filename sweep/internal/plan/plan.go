@@ -2,7 +2,10 @@
 // with a stable identity. A plan is plain data, which encoding/json can freeze.
 package plan
 
-import "rlsweep/rl"
+import (
+	"rlsweep/results"
+	"rlsweep/rl"
+)
 
 // Plan is every config of a grid on every seed.
 type Plan struct {
@@ -30,17 +33,9 @@ type Config struct {
 	Unhashed                   string // the keys of Params that are no part of ID, parted by spaces
 	Episodes, TotalSteps       int    // at most one is set
 	Varying                    string // its plan's, one to a line
-	Outputs                    Outputs
+	Outputs                    results.Outputs
 	Saving                     Saving
 	Cost                       rl.Estimate // of one job
-}
-
-// Outputs are what a job writes beside its training rows. They leave those rows,
-// and so its identity, alone.
-type Outputs struct {
-	EvalEpisodes, EvalEvery, EvalEverySteps int
-	Checkpoint                              bool
-	CheckpointEvery                         int
 }
 
 // Job is a config on one seed.
@@ -63,7 +58,7 @@ func (p *Plan) Len() int { return len(p.Configs) * len(p.Seeds) }
 // Job returns job i. A config's seeds lie side by side.
 func (p *Plan) Job(i int) Job {
 	config, seed := &p.Configs[i/len(p.Seeds)], p.Seeds[i%len(p.Seeds)]
-	return Job{ID: JobID(config.ID, seed), Seed: seed, Config: config}
+	return Job{ID: results.JobID(config.ID, seed), Seed: seed, Config: config}
 }
 
 // Jobs returns all the jobs, in order.

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"rlsweep/internal/toy"
 	"rlsweep/param"
+	"rlsweep/results"
+	"rlsweep/rl/rltest"
 )
 
 // The ids are from sha256sum, over the texts that identity.go describes.
@@ -19,13 +20,13 @@ func TestIdentityIsPinned(t *testing.T) {
 		{Key: "args.x", Value: []any{1.0, nil}}, {Key: "timeout", Value: 5.0, Unhashed: true},
 	})
 	const params = `{"args.x":[1,null],"capacity":10000,"command":["say","\"é\""],"env.wind":true,"gamma":1.0,"reg":1e-09,"timeout":5.0,"weights":[0.0,0.5]}`
-	if c.Params != params || c.ID != "1fdf9b66b10810d7" || JobID(c.ID, 7) != "5112e49f4ca112d8" {
-		t.Errorf("config %s and job %s, with %s", c.ID, JobID(c.ID, 7), c.Params)
+	if c.Params != params || c.ID != "1fdf9b66b10810d7" || results.JobID(c.ID, 7) != "5112e49f4ca112d8" {
+		t.Errorf("config %s and job %s, with %s", c.ID, results.JobID(c.ID, 7), c.Params)
 	}
 }
 
 func TestStoredParamsGiveTheSameConfig(t *testing.T) {
-	resolver := NewResolver(Catalog{toy.Agents(), toy.Envs()})
+	resolver := NewResolver(Catalog{rltest.Agents(), rltest.Envs()})
 	for _, params := range []string{
 		`{"agent": "echo", "env": "Count", "reg": 0.12345678901234567, "env.tipping": true, "total_steps": 5}`,
 		`{"agent": "net", "env": "Count", "weights": [1], "hidden": "8"}`,
@@ -49,7 +50,7 @@ func TestStoredParamsGiveTheSameConfig(t *testing.T) {
 }
 
 func TestAPlanSurvivesJSON(t *testing.T) {
-	p := Plan{Seeds: []int64{1, 2}, Configs: []Config{{ID: "a", Outputs: Outputs{EvalEvery: 2}}, {ID: "b"}}, Halving: Halving{2, 3}}
+	p := Plan{Seeds: []int64{1, 2}, Configs: []Config{{ID: "a", Outputs: results.Outputs{EvalEvery: 2}}, {ID: "b"}}, Halving: Halving{2, 3}}
 	text, err := json.Marshal(p)
 	var thawed Plan
 	if err != nil || json.Unmarshal(text, &thawed) != nil || !reflect.DeepEqual(thawed.Jobs(), p.Jobs()) || thawed.Halving != p.Halving {

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"rlsweep/internal/remote"
 	"rlsweep/param"
 	"rlsweep/physics"
 	"rlsweep/rl"
 	"rlsweep/sweep/internal/trainer"
+	"rlsweep/sweep/remote"
 )
 
 // Value is a parameter's value as the user gave it.
@@ -79,7 +79,7 @@ func (r *Resolver) Resolve(given map[string]Value) Resolution {
 	res.stored = len(res.Values)
 
 	res.add("", param.Resolve(common, func(p *param.Set) {
-		res.config.Outputs.declare(p, ownTrainer)
+		declareOutputs(p, &res.config.Outputs, ownTrainer)
 		res.config.Saving.declare(p, ownTrainer)
 		res.config.Label = declareLabel(p, res.config.Agent)
 	}))

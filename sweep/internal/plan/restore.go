@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"rlsweep/internal/paramjson"
+	"rlsweep/param"
 )
 
 // Restore rebuilds the settings behind a config's Params.
@@ -43,7 +43,7 @@ func (r *Resolution) err() error {
 }
 
 func parseParams(params string) (map[string]Value, error) {
-	stored, err := paramjson.Parse(params)
+	stored, err := param.ParseObject(params)
 	if err != nil {
 		return nil, fmt.Errorf("reading a job's params: %w", err)
 	}

@@ -1,6 +1,6 @@
 package plan
 
-import "rlsweep/internal/score"
+import "rlsweep/results/score"
 
 // Search is a search that ends in a pick. A trial is one of its configs on one
 // seed, and is a job on each of its tasks.

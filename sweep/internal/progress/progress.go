@@ -13,7 +13,7 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 
-	"rlsweep/internal/words"
+	"rlsweep/results/words"
 )
 
 // linePeriod keeps the log of a long run short.

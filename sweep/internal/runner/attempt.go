@@ -11,13 +11,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"rlsweep/internal/child"
-	"rlsweep/internal/store"
+	"rlsweep/results"
 	"rlsweep/rl"
 	"rlsweep/sweep/internal/activity"
-	"rlsweep/sweep/internal/joblog"
+	"rlsweep/sweep/internal/child"
 	"rlsweep/sweep/internal/plan"
-	"rlsweep/sweep/internal/provenance"
 	"rlsweep/sweep/internal/snapshot"
 )
 
@@ -31,11 +29,11 @@ type attempt struct {
 	id        string
 	job       plan.Job
 	stopped   context.Context
-	log       *joblog.Log
+	log       *jobLog
 	programs  child.Family
 	began     time.Time
 	cpuStart  float64
-	earlier   []store.Attempt
+	earlier   []results.Attempt
 	snapshots *snapshot.Job // nil for a user's trainer
 	resuming  bool          // and the first step has yet to show that the snapshot served
 
@@ -49,7 +47,7 @@ type attempt struct {
 // begin ties the goroutine to its thread until end, so that the thread's CPU time is the job's.
 func (r *run) begin(ctx context.Context, job plan.Job) (a *attempt, end func()) {
 	runtime.LockOSThread()
-	a = &attempt{run: r, id: rand.Text()[:12], job: job, stopped: ctx, log: joblog.New(r.folder, job.ID), began: time.Now(), cpuStart: provenance.ThreadSeconds()}
+	a = &attempt{run: r, id: rand.Text()[:12], job: job, stopped: ctx, log: newJobLog(r.folder, job.ID), began: time.Now(), cpuStart: threadSeconds()}
 	a.programs.Log = a.log
 	r.tracker.begin(job, a.Progress)
 	return a, func() {
@@ -58,7 +56,7 @@ func (r *run) begin(ctx context.Context, job plan.Job) (a *attempt, end func()) 
 	}
 }
 
-func (a *attempt) Resuming(earlier []store.Attempt) {
+func (a *attempt) Resuming(earlier []results.Attempt) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.earlier, a.resuming, a.episodes = earlier, len(earlier) > 0, 0
@@ -111,13 +109,13 @@ func (a *attempt) Progress() activity.Progress {
 	return p
 }
 
-func (a *attempt) Attempts() []store.Attempt {
-	now := provenance.Here()
+func (a *attempt) Attempts() []results.Attempt {
+	now := thisProcess()
 	now.ID, now.Version = a.id, a.Version
 	now.Began, now.Ended = a.began.UTC().Truncate(time.Second), time.Now().UTC().Truncate(time.Second)
-	now.CPUSeconds = provenance.ThreadSeconds() - a.cpuStart + a.programs.CPUTime().Seconds()
+	now.CPUSeconds = threadSeconds() - a.cpuStart + a.programs.CPUTime().Seconds()
 	for _, program := range a.programs.Programs() {
-		if software := provenance.Software(program); now.Software == nil {
+		if software := pythonSoftware(program); now.Software == nil {
 			now.Software = software
 		}
 	}
@@ -137,6 +135,6 @@ func (a *attempt) Saving() (done func(further bool)) {
 func (a *attempt) Interrupted() bool { return endsWithin(a.stopped, signalLag) }
 
 // outputs are those that the job makes, which may be more than it must have.
-func (a *attempt) outputs() plan.Outputs {
+func (a *attempt) outputs() results.Outputs {
 	return cmp.Or(a.job.Config.Saving.Carried, a.job.Config.Outputs)
 }

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"rlsweep/internal/toy"
 	"rlsweep/physics"
 	"rlsweep/rl"
+	"rlsweep/rl/rltest"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -34,9 +34,9 @@ func (e endlessEnv) Spec() physics.Spec { return e.spec }
 
 // playBounded runs a session with one evaluation, and gives its warnings.
 func playBounded(t *testing.T, params string, agent func(rl.Settings) rl.Settings, memory float64) (rl.Result, string, error) {
-	env := toy.Envs()[0]
-	env.Settings = func() physics.Settings { return endless{toy.Envs()[0].Settings()} }
-	setup, err := plan.Catalog{Agents: toy.Agents(), Envs: []physics.Definition{env}}.Restore(`{"env": "Count", "agent": "echo", ` + params + `}`)
+	env := rltest.Envs()[0]
+	env.Settings = func() physics.Settings { return endless{rltest.Envs()[0].Settings()} }
+	setup, err := plan.Catalog{Agents: rltest.Agents(), Envs: []physics.Definition{env}}.Restore(`{"env": "Count", "agent": "echo", ` + params + `}`)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"rlsweep/internal/paramjson"
+	"rlsweep/param"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -25,7 +25,7 @@ func Blame(job plan.Job, failure error) error { return blamed{failure, job.Confi
 func (b blamed) Unwrap() error { return b.error }
 
 func (b blamed) Error() string {
-	params, _ := paramjson.Parse(b.config.Params) // the job has said so if they are no JSON
+	params, _ := param.ParseObject(b.config.Params) // the job has said so if they are no JSON
 	var apart []string
 	for _, p := range params {
 		if slices.Contains(strings.Split(b.config.Varying, "\n"), p.Key) {

@@ -11,7 +11,6 @@ import (
 
 	"rlsweep/rl"
 	"rlsweep/sweep/internal/plan"
-	"rlsweep/sweep/internal/probe"
 )
 
 // Findings keeps what has been learnt and said of environments, so that the stages
@@ -23,15 +22,15 @@ type Findings struct {
 
 type probed struct {
 	once   sync.Once
-	report probe.Report
+	report probeReport
 }
 
 // probe tries the config's environment, unless that was done for the same settings.
-func (r *run) probe(ctx context.Context, config *plan.Config, s rl.Session) probe.Report {
+func (r *run) probe(ctx context.Context, config *plan.Config, s rl.Session) probeReport {
 	entry, _ := r.Findings.probes.LoadOrStore(envSettings(config), new(probed))
 	p := entry.(*probed)
 	p.once.Do(func() {
-		if p.report = probe.Run(ctx, s.Env, s.MaxSteps); p.report.Difference != "" {
+		if p.report = probeEnv(ctx, s.Env, s.MaxSteps); p.report.Difference != "" {
 			r.warn(config.Env + " does not repeat: " + p.report.Difference + ", given the same seed and actions. " +
 				"A job that runs again will give other rows; have reset's seed determine the whole episode")
 		}

@@ -7,7 +7,6 @@ import (
 	"runtime/debug"
 	"time"
 
-	"rlsweep/internal/store"
 	"rlsweep/rl"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/snapshot"
@@ -26,7 +25,7 @@ func (r *run) one(ctx context.Context, job plan.Job, place *place) error {
 	if err := r.awaitTurn(ctx, job); err != nil {
 		return err
 	}
-	outputs := store.Outputs(job.Config.Outputs)
+	outputs := job.Config.Outputs
 	if state := r.folder.State(job.ID, outputs); !toDo(state, r.RetryFailed) {
 		r.tracker.skip(job, state)
 		return nil
@@ -38,13 +37,13 @@ func (r *run) one(ctx context.Context, job plan.Job, place *place) error {
 	defer end()
 	a.programs.Defaults, a.programs.Env = place.variables()
 	result, err := a.train(a.programs.Adopt(ctx))
-	result.Attempts = a.Attempts()
+	attempts := a.Attempts()
 	switch {
 	case err == nil:
-		err = keep(job, func() error { return r.folder.Save(Stored(job), store.Outputs(a.outputs()), result) })
+		err = keep(job, func() error { return r.folder.Save(Stored(job), a.outputs(), result, attempts...) })
 	case errors.Is(err, rl.ErrDiverged):
 		err = Blame(job, err)
-		lost := keep(job, func() error { return r.folder.SaveDiverged(Stored(job), err, result) })
+		lost := keep(job, func() error { return r.folder.Failures().SaveDiverged(Stored(job), err, result, attempts...) })
 		a.tidy()
 		r.tracker.end(job, errors.Join(err, lost))
 		return r.stopIfRecurring(lost)
@@ -62,7 +61,7 @@ func (r *run) one(ctx context.Context, job plan.Job, place *place) error {
 }
 
 func (r *run) fail(job plan.Job, err error) {
-	_ = r.folder.SaveFailure(Stored(job), err) // without its record the job is just as much to do
+	_ = r.folder.Failures().Save(Stored(job), err) // without its record the job is just as much to do
 	r.tracker.end(job, err)
 }
 
@@ -75,7 +74,7 @@ func endsWithin(ctx context.Context, wait time.Duration) bool {
 	}
 }
 
-func (a *attempt) train(ctx context.Context) (_ store.Result, err error) {
+func (a *attempt) train(ctx context.Context) (_ rl.Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
@@ -83,7 +82,7 @@ func (a *attempt) train(ctx context.Context) (_ store.Result, err error) {
 	}()
 	setup, err := a.Catalog.Restore(a.job.Config.Params)
 	if err != nil {
-		return store.Result{}, err
+		return rl.Result{}, err
 	}
 	if setup.Trainer != nil {
 		return a.runTrainer(ctx, setup)
@@ -91,21 +90,21 @@ func (a *attempt) train(ctx context.Context) (_ store.Result, err error) {
 	return a.runSession(ctx, setup.Session)
 }
 
-func (a *attempt) runSession(ctx context.Context, session rl.Session) (store.Result, error) {
+func (a *attempt) runSession(ctx context.Context, session rl.Session) (rl.Result, error) {
 	job, outputs := a.job, a.outputs()
 	session.Seed, session.CheckpointEvery = job.Seed, outputs.CheckpointEvery
 	session.EvalEpisodes, session.EvalEvery, session.EvalEverySteps = outputs.EvalEpisodes, outputs.EvalEvery, outputs.EvalEverySteps
 	session.Checkpoint = func(afterEpisodes int, arrays []rl.Array) error {
-		return keep(job, func() error { return a.folder.SaveCheckpoint(Stored(job), afterEpisodes, storedArrays(arrays)) })
+		return keep(job, func() error { return a.folder.Checkpoints().Save(Stored(job), afterEpisodes, arrays) })
 	}
 	session.Env = a.bound(session)
 	lineage, err := snapshot.Lineage(plan.NewResolver(a.Catalog), job)
 	if err != nil {
-		return store.Result{}, err
+		return rl.Result{}, err
 	}
 	a.snapshots = &snapshot.Job{Job: Stored(job), Saving: job.Config.Saving, Lineage: lineage, Folder: a.folder, Run: a}
 	result, err := a.snapshots.Train(ctx, session)
-	return storedResult(result), err
+	return result, err
 }
 
 // tidy removes what was kept for another attempt, once the job's outcome is stored.
@@ -117,12 +116,12 @@ func (a *attempt) tidy() {
 	}
 }
 
-func (a *attempt) runTrainer(ctx context.Context, setup plan.Setup) (store.Result, error) {
+func (a *attempt) runTrainer(ctx context.Context, setup plan.Setup) (rl.Result, error) {
 	job := trainer.Job{Request: setup.Request, Folder: a.folder, Attempt: a}
 	job.JobID, job.Seed = a.job.ID, a.job.Seed
 	result, err := setup.Trainer.Run(ctx, job)
 	if env := setup.Session.Env; env != nil {
 		result.Env = env.Spec() // for its threshold of success
 	}
-	return storedResult(result), err
+	return result, err
 }

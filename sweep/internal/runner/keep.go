@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -17,10 +17,10 @@ func (r recurringError) Unwrap() error { return r.error }
 // keep stores some of a job's work. A second try tells a network filesystem's hiccup from a lasting fault.
 func keep(job plan.Job, save func() error) error {
 	err := save()
-	if store.WouldRecur(err, job.ID) {
+	if results.WouldRecur(err, job.ID) {
 		err = save()
 	}
-	if store.WouldRecur(err, job.ID) {
+	if results.WouldRecur(err, job.ID) {
 		return recurringError{err}
 	}
 	return err

@@ -5,9 +5,9 @@ import (
 	"io"
 	"testing"
 
-	"rlsweep/internal/toy"
 	"rlsweep/physics"
 	"rlsweep/rl/agents"
+	"rlsweep/rl/rltest"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -31,8 +31,8 @@ func (e eagerEnv) BeginStep([]float64) { *e.begun++ }
 
 // A wrapper that hid its environment would cost only speed, which no other test sees.
 func TestAJobsLanesStepTogetherThroughAllThatWrapsThem(t *testing.T) {
-	env, begun := toy.Envs()[0], 0
-	env.Settings = func() physics.Settings { return eager{toy.Envs()[0].Settings(), &begun} }
+	env, begun := rltest.Envs()[0], 0
+	env.Settings = func() physics.Settings { return eager{rltest.Envs()[0].Settings(), &begun} }
 	todo := jobs(1, `{"env": "Count", "env.length": 5, "agent": "ppo", "envs": 4, "rollout_steps": 16, "episodes": 40}`, 0)
 	summary, err := Run(t.Context(), t.TempDir(), todo, Options{
 		Catalog: plan.Catalog{Agents: agents.Builtin(), Envs: []physics.Definition{env}}, Workers: 1, Log: io.Discard,

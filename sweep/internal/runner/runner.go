@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 	"rlsweep/sweep/internal/machine"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/snapshot"
@@ -57,7 +57,7 @@ type Summary struct {
 // an error means that the run was cut short, by ctx or by a folder that takes no more.
 func Run(ctx context.Context, dir string, jobs []plan.Job, o Options) (Summary, error) {
 	o.Findings = cmp.Or(o.Findings, new(Findings))
-	r := &run{Options: o, folder: store.Open(dir, o.Version), tracker: newTracker(dir, jobs, o), memory: newBudget()}
+	r := &run{Options: o, folder: results.Open(dir, o.Version), tracker: newTracker(dir, jobs, o), memory: newBudget()}
 	r.node = newNode(machine.CPUs(), os.Getenv(devicesVariable))
 	defer r.memory.limitGarbage()()
 	ended := make(chan error, 1)
@@ -83,7 +83,7 @@ func Run(ctx context.Context, dir string, jobs []plan.Job, o Options) (Summary, 
 
 type run struct {
 	Options
-	folder  *store.Folder
+	folder  *results.Folder
 	tracker *tracker
 	memory  budget
 	node    *node

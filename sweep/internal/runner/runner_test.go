@@ -7,13 +7,13 @@ import (
 	"sync"
 	"testing"
 
-	"rlsweep/internal/store"
-	"rlsweep/internal/toy"
+	"rlsweep/results"
 	"rlsweep/rl"
+	"rlsweep/rl/rltest"
 	"rlsweep/sweep/internal/plan"
 )
 
-var catalog = plan.Catalog{Agents: toy.Agents(), Envs: toy.Envs()}
+var catalog = plan.Catalog{Agents: rltest.Agents(), Envs: rltest.Envs()}
 
 func jobs(n int, params string, bytes float64) []plan.Job {
 	p := plan.Plan{Configs: []plan.Config{{ID: "c", Params: params, Cost: rl.Estimate{Bytes: bytes}}}}
@@ -46,11 +46,11 @@ func TestJobsAtOnceFollowTheAllocation(t *testing.T) {
 	for _, test := range []struct{ workers, mebibytes, want int }{{0, 1, 4}, {6, 1, 6}, {0, 35, 2}} {
 		var arrived sync.WaitGroup
 		arrived.Add(test.want)
-		agent := toy.Agents()[0]
-		agent.Settings = func() rl.Settings { return crowded{toy.Agents()[0].Settings(), &arrived, int64(test.want)} }
+		agent := rltest.Agents()[0]
+		agent.Settings = func() rl.Settings { return crowded{rltest.Agents()[0].Settings(), &arrived, int64(test.want)} }
 		running, most := 0, 0
 		summary, err := Run(t.Context(), t.TempDir(), jobs(12, echo, float64(test.mebibytes<<20)), Options{
-			Catalog: plan.Catalog{Agents: []rl.Definition{agent}, Envs: toy.Envs()}, Workers: test.workers, Log: io.Discard,
+			Catalog: plan.Catalog{Agents: []rl.Definition{agent}, Envs: rltest.Envs()}, Workers: test.workers, Log: io.Discard,
 			Started: func(plan.Job) { running++; most = max(most, running) },
 			Ended:   func(plan.Job) { running-- },
 		})
@@ -64,7 +64,7 @@ func TestAJobThatFailsAsTheRunStopsIsLeftPending(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	dir, todo := t.TempDir(), jobs(3, `{"agent": "command", "command": ["false"]}`, 0)
 	summary, err := Run(ctx, dir, todo, Options{Catalog: catalog, Workers: 1, Log: io.Discard, Started: func(plan.Job) { cancel() }})
-	if state := store.Open(dir, "").State(todo[0].ID, store.Outputs{}); !errors.Is(err, context.Canceled) || summary != (Summary{Left: 3}) || state != store.Pending {
+	if state := results.Open(dir, "").State(todo[0].ID, results.Outputs{}); !errors.Is(err, context.Canceled) || summary != (Summary{Left: 3}) || state != results.Pending {
 		t.Errorf("got %+v and %v, with the first job in state %d", summary, err, state)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"sync"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 	"rlsweep/sweep/internal/activity"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/progress"
@@ -68,11 +68,11 @@ func (t *tracker) advance(job plan.Job) {
 	})
 }
 
-func (t *tracker) skip(job plan.Job, state store.State) {
+func (t *tracker) skip(job plan.Job, state results.State) {
 	t.update(func() {
 		t.activity.End(job.ID)
 		t.work -= weight(job)
-		t.count(state == store.Done)
+		t.count(state == results.Done)
 	})
 }
 

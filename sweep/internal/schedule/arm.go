@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
+	"rlsweep/sweep/grid"
 	"rlsweep/sweep/internal/bayes"
-	"rlsweep/sweep/internal/grid"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -17,18 +17,18 @@ type arm struct {
 	search
 	plan.Arm
 	space  *grid.Space // nil unless the search is adaptive
-	folder *store.Folder
+	folder *results.Folder
 
 	trials  []bayes.Trial
 	judged  int                      // how many of them have their scores
 	configs map[string][]plan.Config // on each task, by a trial's ID
 	leader  string
 	ended   bool
-	found   store.SearchArm
+	found   results.SearchArm
 }
 
 func (s search) newArm(planned plan.Arm, space *grid.Space) *arm {
-	a := &arm{search: s, Arm: planned, space: space, folder: store.Open(s.Dir, s.Version), configs: map[string][]plan.Config{}}
+	a := &arm{search: s, Arm: planned, space: space, folder: results.Open(s.Dir, s.Version), configs: map[string][]plan.Config{}}
 	if a.found.Name, a.found.Budget = a.Name, s.Trials*len(s.Tasks); space != nil {
 		return a
 	}
@@ -51,7 +51,7 @@ func (s search) newArm(planned plan.Arm, space *grid.Space) *arm {
 func (a *arm) jobsOn(id string, seed int64) (jobs []plan.Job) {
 	for task := range a.configs[id] {
 		config := &a.configs[id][task]
-		jobs = append(jobs, plan.Job{ID: store.JobID(config.ID, seed), Seed: seed, Config: config})
+		jobs = append(jobs, plan.Job{ID: results.JobID(config.ID, seed), Seed: seed, Config: config})
 	}
 	return jobs
 }

@@ -7,20 +7,20 @@ import (
 	"slices"
 	"syscall"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 	"rlsweep/sweep/internal/bayes"
 )
 
 // decision is what an arm makes of a batch, and what it runs next. Every later
 // release must read it, and go by it whatever its own model would say.
 type decision struct {
-	Scores   [][]*float64     `json:"scores,omitzero"` // for each trial of the batch before, and each task
-	Lost     int              `json:"lost,omitzero"`
-	Leader   string           `json:"leader,omitzero"`
-	Progress []store.Standing `json:"progress,omitzero"`
-	Next     []choice         `json:"next,omitzero"`
-	Final    bool             `json:"final,omitzero"`
-	Effects  []store.Effect   `json:"effects,omitzero"`
+	Scores   [][]*float64       `json:"scores,omitzero"` // for each trial of the batch before, and each task
+	Lost     int                `json:"lost,omitzero"`
+	Leader   string             `json:"leader,omitzero"`
+	Progress []results.Standing `json:"progress,omitzero"`
+	Next     []choice           `json:"next,omitzero"`
+	Final    bool               `json:"final,omitzero"`
+	Effects  []results.Effect   `json:"effects,omitzero"`
 }
 
 // choice is a trial to run.
@@ -42,7 +42,7 @@ func (a *arm) decision(k int) (*decision, error) {
 	if final && a.judged == len(a.trials) { // unlike a pick at the end of a budget, it has no scores to bring
 		name += "-all"
 	}
-	path := a.folder.DecisionPath(a.Key, name)
+	path := a.folder.Decisions().Path(a.Key, name)
 	if d, err := a.read(path); d != nil || err != nil {
 		return d, err
 	}
@@ -53,7 +53,7 @@ func (a *arm) decision(k int) (*decision, error) {
 	if a.decide(d); !a.Binding {
 		return d, a.locate(d)
 	}
-	if err := a.folder.SaveDecision(path, d); err != nil {
+	if err := a.folder.Decisions().Save(path, d); err != nil {
 		return nil, fmt.Errorf("storing the search's decision: %w", err)
 	}
 	return a.read(path)
@@ -62,14 +62,14 @@ func (a *arm) decision(k int) (*decision, error) {
 // read returns nil if no decision is stored there.
 func (a *arm) read(path string) (*decision, error) {
 	d := &decision{}
-	err := a.folder.ReadDecision(path, d)
+	err := a.folder.Decisions().Read(path, d)
 	if err == nil {
 		err = a.locate(d)
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
 		return nil, nil
-	case errors.Is(err, store.ErrNewerFormat):
+	case errors.Is(err, results.ErrNewerFormat):
 		return nil, fmt.Errorf("%s: %w", path, err)
 	case err != nil:
 		return nil, stopped("%s cannot be used (%v); remove that file and the later ones beside it, and they are decided again", path, err)
@@ -116,7 +116,7 @@ func (a *arm) decide(d *decision) {
 	belief := tuner.Learn(trials)
 	leader, found := belief.Pick()
 	if d.Leader = leader.ID; found && len(d.Scores) > 0 {
-		d.Progress = []store.Standing{a.standing(trials, leader.ID)}
+		d.Progress = []results.Standing{a.standing(trials, leader.ID)}
 	}
 	if d.Final {
 		d.Effects = a.effects(&tuner, trials, leader)
@@ -127,7 +127,7 @@ func (a *arm) decide(d *decision) {
 	}
 }
 
-func (a *arm) effects(tuner *bayes.Tuner, trials []bayes.Trial, pick bayes.Config) (all []store.Effect) {
+func (a *arm) effects(tuner *bayes.Tuner, trials []bayes.Trial, pick bayes.Config) (all []results.Effect) {
 	at := make([][]float64, len(a.space.Dimensions))
 	for d, dimension := range a.space.Dimensions {
 		for _, mark := range dimension.Marks {
@@ -136,12 +136,12 @@ func (a *arm) effects(tuner *bayes.Tuner, trials []bayes.Trial, pick bayes.Confi
 	}
 	for d, effects := range tuner.Effects(trials, at) {
 		dimension := a.space.Dimensions[d]
-		e := store.Effect{Key: dimension.Name, Unordered: dimension.Unordered, Pick: pick.Point[d]}
+		e := results.Effect{Key: dimension.Name, Unordered: dimension.Unordered, Pick: pick.Point[d]}
 		if end, ok := dimension.Edge(e.Pick); ok {
 			e.Edge = end.Text
 		}
 		for i, effect := range effects {
-			e.Values = append(e.Values, store.ValueEffect{Text: dimension.Marks[i].Text, At: at[d][i], Mean: a.Scoring.Merit(effect.Mean), Margin: effect.Margin})
+			e.Values = append(e.Values, results.ValueEffect{Text: dimension.Marks[i].Text, At: at[d][i], Mean: a.Scoring.Merit(effect.Mean), Margin: effect.Margin})
 		}
 		all = append(all, e)
 	}

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"rlsweep/internal/score"
-	"rlsweep/internal/store"
-	"rlsweep/internal/words"
+	"rlsweep/results"
+	"rlsweep/results/score"
+	"rlsweep/results/words"
 	"rlsweep/sweep/internal/bayes"
 	"rlsweep/sweep/internal/plan"
 )
@@ -37,14 +37,14 @@ func (a *arm) gather(final bool) (*decision, error) {
 	if err != nil {
 		return nil, err
 	}
-	state := func(job plan.Job) store.State { return listing.State(job.ID, store.Outputs(job.Config.Outputs)) }
-	if slices.ContainsFunc(jobs, func(job plan.Job) bool { return state(job) == store.Pending }) {
+	state := func(job plan.Job) results.State { return listing.State(job.ID, job.Config.Outputs) }
+	if slices.ContainsFunc(jobs, func(job plan.Job) bool { return state(job) == results.Pending }) {
 		return nil, nil
 	}
 	d := &decision{Final: final}
 	outcomes := make([]outcome, len(jobs))
 	for i, job := range jobs {
-		if outcomes[i], err = a.outcome(job, state(job)); err != nil || state(job) == store.Failed && outcomes[i].tries < Tries {
+		if outcomes[i], err = a.outcome(job, state(job)); err != nil || state(job) == results.Failed && outcomes[i].tries < Tries {
 			return nil, err
 		}
 		if i%len(a.Tasks) == 0 {
@@ -62,13 +62,13 @@ func (a *arm) gather(final bool) (*decision, error) {
 		}
 	}
 	if err = a.checkHope(d, jobs, outcomes); err != nil && a.Binding {
-		err = errors.Join(err, a.folder.SaveStop(a.Key, tries))
+		err = errors.Join(err, a.folder.Decisions().SaveStop(a.Key, tries))
 	}
 	if err != nil {
 		return nil, err
 	}
 	// Failures that stopped the search are not held against a config, as their cause may since have been mended.
-	for id, excused := range a.folder.Stop(a.Key) {
+	for id, excused := range a.folder.Decisions().Stop(a.Key) {
 		if tries[id] >= excused && tries[id] < excused+Tries {
 			return nil, nil
 		}
@@ -76,10 +76,10 @@ func (a *arm) gather(final bool) (*decision, error) {
 	return d, nil
 }
 
-func (a *arm) outcome(job plan.Job, state store.State) (outcome, error) {
-	if state != store.Done {
-		failure, err := a.folder.Failure(job.ID)
-		return outcome{diverged: state == store.Diverged, tries: failure.Tries, why: failure.Message}, err
+func (a *arm) outcome(job plan.Job, state results.State) (outcome, error) {
+	if state != results.Done {
+		failure, err := a.folder.Failures().Read(job.ID)
+		return outcome{diverged: state == results.Diverged, tries: failure.Tries, why: failure.Message}, err
 	}
 	value, err := a.Scoring.Job(a.folder, job.ID)
 	switch {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"iter"
 
-	"rlsweep/internal/store"
-	"rlsweep/internal/words"
+	"rlsweep/results"
+	"rlsweep/results/words"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -42,7 +42,7 @@ func (h halving) Stages() iter.Seq2[Stage, error] {
 		left, stage := h.Plan.Configs, Stage{Sweep: h.Sweep}
 		for k, rung := range h.rungs[:len(h.rungs)-1] {
 			short, err := h.shorten(left, rung.Length)
-			stage.Index, stage.Plan, stage.Dir = k, short, store.Open(h.Dir, "").RungDir(rung.Length)
+			stage.Index, stage.Plan, stage.Dir = k, short, results.Open(h.Dir, "").RungDir(rung.Length)
 			if !yield(stage, err) || err != nil {
 				return
 			}

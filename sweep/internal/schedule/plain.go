@@ -3,7 +3,6 @@ package schedule
 import (
 	"iter"
 
-	"rlsweep/internal/store"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -28,7 +27,7 @@ func outline(p *plan.Plan, configs int) Outline {
 	for i := range p.Configs {
 		c := &p.Configs[i]
 		o.Seconds += weight * c.Seconds()
-		o.Files += weight * float64(store.Outputs(c.Outputs).Files(c.Episodes))
+		o.Files += weight * float64(c.Outputs.Files(c.Episodes))
 		if c.Saving.Keep {
 			o.Files, o.SnapshotBytes = o.Files+weight, o.SnapshotBytes+weight*c.Saving.Bytes
 		}

@@ -10,16 +10,16 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"rlsweep/internal/store"
-	"rlsweep/internal/store/disk"
+	"rlsweep/results"
+	"rlsweep/results/disk"
 	"rlsweep/sweep/internal/plan"
 )
 
 // promote returns the ids of a rung's best configs, or nil if it is unfinished. The
 // answer is kept in a file, so that the next rung's many tasks need not each read every result.
 func promote(stage *plan.Plan, dir string, keep int) (map[string]bool, error) {
-	folder := store.Open(dir, "")
-	path := folder.PromotedPath(decisionDigest(stage, keep))
+	folder := results.Open(dir, "")
+	path := folder.Decisions().PromotedPath(decisionDigest(stage, keep))
 	text, _ := os.ReadFile(path) // worked out again if absent or damaged
 	if kept := setOf(strings.Fields(string(text))); countIn(stage, kept) == keep {
 		return kept, nil
@@ -68,13 +68,13 @@ type standing struct {
 }
 
 // rank returns the configs' ids, best first, or nil if a job has yet to end.
-func rank(stage *plan.Plan, folder *store.Folder) ([]string, error) {
+func rank(stage *plan.Plan, folder *results.Folder) ([]string, error) {
 	listing, err := folder.List()
 	if err != nil {
 		return nil, err
 	}
 	for _, job := range stage.Jobs() {
-		if state := listing.State(job.ID, store.Outputs{}); state != store.Done && state != store.Diverged {
+		if state := listing.State(job.ID, results.Outputs{}); state != results.Done && state != results.Diverged {
 			return nil, nil
 		}
 	}
@@ -95,15 +95,15 @@ func rank(stage *plan.Plan, folder *store.Folder) ([]string, error) {
 	return ids, nil
 }
 
-func judge(config plan.Config, seeds []int64, folder *store.Folder, listing *store.Listing) (standing, error) {
+func judge(config plan.Config, seeds []int64, folder *results.Folder, listing *results.Listing) (standing, error) {
 	s := standing{id: config.ID}
 	for _, seed := range seeds {
-		id := plan.JobID(config.ID, seed)
-		if listing.State(id, store.Outputs{}) == store.Diverged {
+		id := results.JobID(config.ID, seed)
+		if listing.State(id, results.Outputs{}) == results.Diverged {
 			s.diverged++
 			continue
 		}
-		returns, err := folder.Returns(id)
+		returns, err := folder.Episodes().Returns(id)
 		if err != nil {
 			return s, err
 		}

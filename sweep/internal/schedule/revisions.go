@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"rlsweep/internal/store"
-	"rlsweep/internal/words"
+	"rlsweep/results"
+	"rlsweep/results/words"
 )
 
 // mostConfigsRead keeps the look for older revisions quick in a folder of many other grids.
@@ -33,7 +33,7 @@ func (w Work) Superseded() (warnings []string) {
 		ours[c.ID] = true
 	}
 	older := map[revision]int{}
-	for job, count := range otherConfigs(store.Open(w.Sweep.Dir, ""), ours) {
+	for job, count := range otherConfigs(results.Open(w.Sweep.Dir, ""), ours) {
 		for _, r := range []revision{{job.Agent, job.AgentRevision}, {job.Env, job.EnvRevision}} {
 			if r.number < current[r.name] {
 				older[r] += count
@@ -50,23 +50,23 @@ func (w Work) Superseded() (warnings []string) {
 }
 
 // otherConfigs counts the finished jobs of each config but ours, by one of them. What cannot be read is left out.
-func otherConfigs(folder *store.Folder, ours map[string]bool) map[*store.Job]int {
+func otherConfigs(folder *results.Folder, ours map[string]bool) map[*results.Job]int {
 	listing, listErr := folder.List()
-	account, err := folder.Account()
+	account, err := folder.Plans().Account()
 	if listErr != nil || err != nil {
 		return nil
 	}
-	counts, examples := map[*store.Job]int{}, map[string]*store.Job{}
+	counts, examples := map[*results.Job]int{}, map[string]*results.Job{}
 	for held := range account.Jobs(listing) {
 		config := held.ID // a job that no plan names stands alone
 		if held.Config != nil {
 			config = held.Config.ID
 		}
-		if ours[config] || !listing.Has(held.ID, store.HasEpisodes) {
+		if ours[config] || !listing.Has(held.ID, results.HasEpisodes) {
 			continue
 		}
 		if examples[config] == nil && len(examples) < mostConfigsRead {
-			if _, job, err := folder.Episodes(held.ID); err == nil {
+			if _, job, err := folder.Episodes().Open(held.ID); err == nil {
 				examples[config] = &job
 			}
 		}

@@ -8,8 +8,8 @@ import (
 	"iter"
 	"slices"
 
+	"rlsweep/slurm"
 	"rlsweep/sweep/internal/plan"
-	"rlsweep/sweep/internal/slurm"
 )
 
 // Sweep is a plan, and where it runs.

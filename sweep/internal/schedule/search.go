@@ -7,9 +7,9 @@ import (
 	"iter"
 	"slices"
 
-	"rlsweep/internal/store"
-	"rlsweep/internal/words"
-	"rlsweep/sweep/internal/grid"
+	"rlsweep/results"
+	"rlsweep/results/words"
+	"rlsweep/sweep/grid"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -135,21 +135,21 @@ func (s search) stage(arms []*arm, k int) Stage {
 			met[job.ID], met[job.Config.ID] = true, true
 		}
 	}
-	stage.Plan, stage.record = s.Plan.With(configs), func() store.Plan { return s.record(arms) }
+	stage.Plan, stage.record = s.Plan.With(configs), func() results.Plan { return s.record(arms) }
 	return stage
 }
 
 // record is every job that the search has asked for, and what it has found.
-func (s search) record(arms []*arm) store.Plan {
+func (s search) record(arms []*arm) results.Plan {
 	scoring, _ := json.Marshal(s.Scoring) // cannot fail
-	p := store.Plan{Grid: s.Grid, Seeds: s.Plan.Seeds, Search: &store.Search{Method: s.Method, Scoring: scoring, Tasks: s.Tasks, Ended: arms[0].ended}}
+	p := results.Plan{Grid: s.Grid, Seeds: s.Plan.Seeds, Search: &results.Search{Method: s.Method, Scoring: scoring, Tasks: s.Tasks, Ended: arms[0].ended}}
 	index := map[string]int{}
 	for _, a := range arms {
 		p.Search.Arms, p.Arms = append(p.Search.Arms, a.found), append(p.Arms, a.Key)
 		for _, job := range slices.Concat(a.jobsOf(a.trials[:a.judged]), a.due()) {
 			c := job.Config
 			if _, met := index[c.ID]; !met {
-				index[c.ID], p.Configs = len(p.Configs), append(p.Configs, store.PlannedConfig{ID: c.ID, Label: c.Label, Outputs: store.Outputs(c.Outputs)})
+				index[c.ID], p.Configs = len(p.Configs), append(p.Configs, results.PlannedConfig{ID: c.ID, Label: c.Label, Outputs: c.Outputs})
 			}
 			planned := &p.Configs[index[c.ID]]
 			if !slices.Contains(planned.Seeds, job.Seed) {

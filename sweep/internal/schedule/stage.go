@@ -3,7 +3,7 @@ package schedule
 import (
 	"slices"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/runner"
 	"rlsweep/sweep/internal/snapshot"
@@ -18,9 +18,9 @@ type Stage struct {
 	// Judged says that a search has gone on from it, and so does without the jobs that failed.
 	Judged bool
 
-	dropped []plan.Config     // by the decision that led to it
-	jobs    []plan.Job        // if not all of Plan's
-	record  func() store.Plan // in place of Plan
+	dropped []plan.Config       // by the decision that led to it
+	jobs    []plan.Job          // if not all of Plan's
+	record  func() results.Plan // in place of Plan
 }
 
 // Jobs returns the stage's jobs, in order.
@@ -42,11 +42,11 @@ type Work struct {
 // Work lists the stage's folder once.
 func (s Stage) Work(shard plan.Shard, retryFailed bool) (w Work, err error) {
 	w.Stage = s
-	folder := store.Open(s.Dir, "")
+	folder := results.Open(s.Dir, "")
 	w.Todo, w.settled, w.Summary, err = runner.Pending(folder, shard.Of(s.Jobs()), retryFailed)
 	if s.Judged && !retryFailed {
 		w.Todo = slices.DeleteFunc(w.Todo, func(job plan.Job) bool {
-			return folder.State(job.ID, store.Outputs(job.Config.Outputs)) == store.Failed
+			return folder.State(job.ID, job.Config.Outputs) == results.Failed
 		})
 		w.Failed, w.Left = w.Failed+w.Left-len(w.Todo), len(w.Todo)
 	}
@@ -56,12 +56,12 @@ func (s Stage) Work(shard plan.Shard, retryFailed bool) (w Work, err error) {
 // Begin comes before the jobs run. It records the stage in its folder, so that the folder
 // alone can tell what is missing, and removes the snapshots that no job needs any more.
 func (w Work) Begin(version string) error {
-	folder := store.Open(w.Dir, version)
+	folder := results.Open(w.Dir, version)
 	var err error
 	if w.record == nil {
 		err = runner.Record(folder, w.Sweep.Grid, w.Plan)
 	} else if !w.Judged { // else a later stage's record has its jobs
-		err = folder.RecordPlan(w.record())
+		err = folder.Plans().Record(w.record())
 	}
 	if err != nil {
 		return err

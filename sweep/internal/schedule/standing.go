@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"rlsweep/internal/score"
-	"rlsweep/internal/store"
+	"rlsweep/results"
+	"rlsweep/results/score"
 	"rlsweep/sweep/internal/bayes"
 )
 
@@ -38,13 +38,13 @@ func summarise(trials []bayes.Trial, worst []float64) []float64 {
 }
 
 // standing is how the leader scores after the given trials.
-func (a *arm) standing(trials []bayes.Trial, leader string) store.Standing {
+func (a *arm) standing(trials []bayes.Trial, leader string) results.Standing {
 	own := slices.DeleteFunc(slices.Clone(trials), func(t bayes.Trial) bool { return t.ID != leader })
 	return a.standingAt(len(trials), summarise(own, worstScores(trials)))
 }
 
-func (a *arm) standingAt(trials int, summary []float64) store.Standing {
-	s := store.Standing{Jobs: trials * len(a.Tasks)}
+func (a *arm) standingAt(trials int, summary []float64) results.Standing {
+	s := results.Standing{Jobs: trials * len(a.Tasks)}
 	for _, value := range summary {
 		s.Scores = append(s.Scores, a.Scoring.Merit(value))
 	}

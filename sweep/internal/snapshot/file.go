@@ -12,7 +12,7 @@ import (
 	"io"
 	"os"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 )
 
 // A running job's snapshot is named by its id. One that outlasts its job is named by
@@ -24,13 +24,13 @@ const (
 
 // header is a snapshot's first line, after a checksum of it. The session's state follows.
 type header struct {
-	Lineage  string          `json:"lineage"`
-	JobID    string          `json:"job_id"`
-	Stage    string          `json:"stage,omitempty"` // the job's folder, from the run folder
-	Episodes int             `json:"episodes"`
-	Steps    int             `json:"steps"`
-	Furthest int             `json:"furthest"` // the most steps and evaluation episodes that any attempt has saved
-	Attempts []store.Attempt `json:"attempts"`
+	Lineage  string            `json:"lineage"`
+	JobID    string            `json:"job_id"`
+	Stage    string            `json:"stage,omitempty"` // the job's folder, from the run folder
+	Episodes int               `json:"episodes"`
+	Steps    int               `json:"steps"`
+	Furthest int               `json:"furthest"` // the most steps and evaluation episodes that any attempt has saved
+	Attempts []results.Attempt `json:"attempts"`
 }
 
 func (h header) write(w io.Writer) error {

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 	"rlsweep/rl"
 	"rlsweep/sweep/internal/attempt"
 	"rlsweep/sweep/internal/plan"
@@ -19,10 +19,10 @@ const RoundGrace = time.Second
 
 // Job is a job whose session is to be kept, and the run that it is part of.
 type Job struct {
-	store.Job
+	results.Job
 	plan.Saving
 	Lineage string
-	Folder  *store.Folder
+	Folder  *results.Folder
 	Run     attempt.Follower
 }
 
@@ -93,7 +93,7 @@ func (k *keeper) keepForLonger(s rl.Snapshot) {
 }
 
 func (k *keeper) saveUnlessBehind(name string, s rl.Snapshot) {
-	if peek(k.Folder.SnapshotPath(name)).Steps <= s.Steps {
+	if peek(k.Folder.Snapshots().Path(name)).Steps <= s.Steps {
 		k.save(name, s)
 	}
 }
@@ -101,7 +101,7 @@ func (k *keeper) saveUnlessBehind(name string, s rl.Snapshot) {
 func (k *keeper) save(name string, s rl.Snapshot) (ok bool) {
 	done, furthest := k.Run.Saving(), max(k.furthest, s.Steps+s.Evaluated)
 	h := header{k.Lineage, k.ID, k.Folder.Stage(), s.Episodes, s.Steps, furthest, k.Run.Attempts()}
-	err := k.Folder.SaveSnapshot(name, func(w io.Writer) error {
+	err := k.Folder.Snapshots().Save(name, func(w io.Writer) error {
 		if err := h.write(w); err != nil {
 			return err
 		}

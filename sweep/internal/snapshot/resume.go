@@ -55,7 +55,7 @@ func (k *keeper) passOver(reason error) {
 // candidates opens the job's own snapshot, and those that its shorter relatives left.
 func (k *keeper) candidates(session rl.Session) (files []*file) {
 	for _, name := range []string{k.ID, k.Lineage + rungExt, k.Lineage + keptExt} {
-		f, err := open(k.Folder.SnapshotPath(name))
+		f, err := open(k.Folder.Snapshots().Path(name))
 		switch {
 		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
 			continue
@@ -77,7 +77,7 @@ func (k *keeper) candidates(session rl.Session) (files []*file) {
 // gatherCheckpoints sees that the job has those on the way to a snapshot.
 func (k *keeper) gatherCheckpoints(h header, every int) error {
 	for after := every; every > 0 && after <= h.Episodes; after += every {
-		if err := k.Folder.InheritCheckpoint(k.Job.Job, after, h.Stage, h.JobID); err != nil {
+		if err := k.Folder.Checkpoints().Inherit(k.Job.Job, after, h.Stage, h.JobID); err != nil {
 			return err
 		}
 	}

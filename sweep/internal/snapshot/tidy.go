@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -15,33 +15,33 @@ const abandonedAge = 30 * 24 * time.Hour
 // Lineage names the snapshots that outlast a job.
 func Lineage(resolver *plan.Resolver, job plan.Job) (string, error) {
 	id, err := resolver.Lineage(*job.Config)
-	return plan.JobID(id, job.Seed), err
+	return results.JobID(id, job.Seed), err
 }
 
 // Finish removes the snapshots that a job no longer needs, once its outcome is stored
 // after so many steps. What stays behind, here and below, only takes room.
 func (j Job) Finish(steps int) {
-	remove := func(name string) { _ = j.Folder.Remove(j.Folder.SnapshotPath(name)) }
+	remove := func(name string) { _ = j.Folder.Remove(j.Folder.Snapshots().Path(name)) }
 	if remove(j.ID); j.Promoted {
 		return
 	}
 	remove(j.Lineage + rungExt)
-	if kept := peek(j.Folder.SnapshotPath(j.Lineage + keptExt)); !j.Keep && kept.Steps > 0 && kept.Steps <= steps {
+	if kept := peek(j.Folder.Snapshots().Path(j.Lineage + keptExt)); !j.Keep && kept.Steps > 0 && kept.Steps <= steps {
 		remove(j.Lineage + keptExt)
 	}
 }
 
 // Tidy removes the snapshots that are not wanted now that these jobs are settled:
 // done, diverged, or dropped by halving. It also removes abandoned ones.
-func Tidy(catalog plan.Catalog, folder *store.Folder, settled []plan.Job) {
+func Tidy(catalog plan.Catalog, folder *results.Folder, settled []plan.Job) {
 	present, outlasting := map[string]bool{}, false
-	for _, name := range folder.Snapshots() {
+	for _, name := range folder.Snapshots().List() {
 		present[name], outlasting = true, outlasting || filepath.Ext(name) != ""
 	}
 	remove := func(name string) {
 		if present[name] {
 			delete(present, name)
-			_ = folder.Remove(folder.SnapshotPath(name))
+			_ = folder.Remove(folder.Snapshots().Path(name))
 		}
 	}
 	resolver := plan.NewResolver(catalog)
@@ -51,7 +51,7 @@ func Tidy(catalog plan.Catalog, folder *store.Folder, settled []plan.Job) {
 		}
 		if lineage, err := Lineage(resolver, job); err == nil {
 			remove(lineage + rungExt)
-			if kept := lineage + keptExt; present[kept] && !job.Config.Saving.Keep && peek(folder.SnapshotPath(kept)).JobID == job.ID {
+			if kept := lineage + keptExt; present[kept] && !job.Config.Saving.Keep && peek(folder.Snapshots().Path(kept)).JobID == job.ID {
 				remove(kept)
 			}
 		}
@@ -60,7 +60,7 @@ func Tidy(catalog plan.Catalog, folder *store.Folder, settled []plan.Job) {
 		if filepath.Ext(name) == keptExt {
 			continue
 		}
-		if info, err := os.Stat(folder.SnapshotPath(name)); err == nil && time.Since(info.ModTime()) > abandonedAge {
+		if info, err := os.Stat(folder.Snapshots().Path(name)); err == nil && time.Since(info.ModTime()) > abandonedAge {
 			remove(name)
 		}
 	}

@@ -7,27 +7,27 @@ import (
 	"os"
 	"path/filepath"
 
-	"rlsweep/internal/store"
-	"rlsweep/internal/store/disk"
+	"rlsweep/results"
+	"rlsweep/results/disk"
 	"rlsweep/sweep/internal/attempt"
 )
 
 // Job is what a program is asked for, and the run that this is part of.
 type Job struct {
 	Request
-	Folder  *store.Folder
+	Folder  *results.Folder
 	Attempt attempt.Follower
 }
 
 // Finish removes a job's kept rows, once its outcome is stored.
-func Finish(folder *store.Folder, jobID string) {
-	_ = folder.Remove(folder.RowsPath(jobID)) // what stays behind only takes room
-	_ = folder.Remove(folder.HistoryPath(jobID))
+func Finish(folder *results.Folder, jobID string) {
+	_ = folder.Remove(folder.JobFiles(jobID).Rows) // what stays behind only takes room
+	_ = folder.Remove(folder.JobFiles(jobID).History)
 }
 
 // makeDir returns the job's own folder, by a path that holds wherever the program goes.
 func (j Job) makeDir() (string, error) {
-	dir, err := filepath.Abs(j.Folder.JobDir(j.JobID))
+	dir, err := filepath.Abs(j.Folder.JobFiles(j.JobID).Dir)
 	if err == nil {
 		err = os.MkdirAll(dir, 0o777)
 	}
@@ -42,7 +42,7 @@ const setAsideExt = ".earlier"
 // startOver forgets the job's rows, and sets its folder aside in place of the last that was.
 func (j Job) startOver() error {
 	Finish(j.Folder, j.JobID)
-	dir := j.Folder.JobDir(j.JobID)
+	dir := j.Folder.JobFiles(j.JobID).Dir
 	if files, err := os.ReadDir(dir); len(files) == 0 && (err == nil || errors.Is(err, os.ErrNotExist)) {
 		return nil
 	}
@@ -54,12 +54,12 @@ func (j Job) startOver() error {
 
 // history is what a resuming job remembers beside its rows. No row depends on it.
 type history struct {
-	Furthest int             `json:"furthest"` // the most episodes that were ever kept
-	Attempts []store.Attempt `json:"attempts"`
+	Furthest int               `json:"furthest"` // the most episodes that were ever kept
+	Attempts []results.Attempt `json:"attempts"`
 }
 
 func (j Job) history() (h history) {
-	text, _ := os.ReadFile(j.Folder.HistoryPath(j.JobID))
+	text, _ := os.ReadFile(j.Folder.JobFiles(j.JobID).History)
 	if json.Unmarshal(text, &h) != nil {
 		return history{}
 	}
@@ -68,6 +68,6 @@ func (j Job) history() (h history) {
 
 func (j Job) saveHistory(furthest int) {
 	if text, err := json.Marshal(history{furthest, j.Attempt.Attempts()}); err == nil {
-		_ = j.Folder.Publish(j.Folder.HistoryPath(j.JobID), disk.Options{Unsynced: true}, disk.Bytes(text))
+		_ = j.Folder.Publish(j.Folder.JobFiles(j.JobID).History, disk.Options{Unsynced: true}, disk.Bytes(text))
 	}
 }

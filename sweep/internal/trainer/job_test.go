@@ -4,14 +4,14 @@ import (
 	"context"
 	"testing"
 
-	"rlsweep/internal/store"
+	"rlsweep/results"
 	"rlsweep/rl"
 )
 
 // watcher is an attempt that remembers what it is told.
 type watcher struct {
 	ctx             context.Context
-	earlier         []store.Attempt
+	earlier         []results.Attempt
 	episodes, steps int
 	further         bool
 	notes           []string
@@ -23,16 +23,16 @@ func (w *watcher) Ended(rl.Episode) {
 		w.ended(w.episodes)
 	}
 }
-func (w *watcher) Stepped(steps int)                { w.steps = steps }
-func (w *watcher) Resuming(earlier []store.Attempt) { w.earlier, w.episodes = earlier, 0 }
-func (w *watcher) Attempts() []store.Attempt        { return append(w.earlier, store.Attempt{}) }
-func (w *watcher) Saving() func(bool)               { return func(further bool) { w.further = further } }
-func (w *watcher) Interrupted() bool                { return w.ctx.Err() != nil }
-func (w *watcher) Note(text string)                 { w.notes = append(w.notes, text) }
+func (w *watcher) Stepped(steps int)                  { w.steps = steps }
+func (w *watcher) Resuming(earlier []results.Attempt) { w.earlier, w.episodes = earlier, 0 }
+func (w *watcher) Attempts() []results.Attempt        { return append(w.earlier, results.Attempt{}) }
+func (w *watcher) Saving() func(bool)                 { return func(further bool) { w.further = further } }
+func (w *watcher) Interrupted() bool                  { return w.ctx.Err() != nil }
+func (w *watcher) Note(text string)                   { w.notes = append(w.notes, text) }
 
 func newJob(t *testing.T, request Request) Job {
 	request.JobID = "5c0e8f3a91d2b476"
-	return Job{Request: request, Folder: store.Open(t.TempDir(), "test")}
+	return Job{Request: request, Folder: results.Open(t.TempDir(), "test")}
 }
 
 // try makes one attempt at a job, and stops it once it has so many episodes, if not 0.

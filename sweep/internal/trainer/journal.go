@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"time"
 
-	"rlsweep/internal/child"
+	"rlsweep/sweep/internal/child"
 )
 
 // journal is the file of an unfinished job's lines, each as

@@ -8,9 +8,9 @@ import (
 	"math"
 	"time"
 
-	"rlsweep/internal/child"
 	"rlsweep/rl"
-	"rlsweep/sweep/internal/scriptlog"
+	"rlsweep/sweep/internal/child"
+	"rlsweep/sweep/internal/trainer/internal/scriptlog"
 )
 
 // logged is an attempt whose episodes are read from the program's own logs.

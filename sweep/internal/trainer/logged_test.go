@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"rlsweep/sweep/internal/scriptlog"
+	"rlsweep/sweep/internal/trainer/internal/scriptlog"
 )
 
 // logging is a trainer that starts in its folder, with a function that logs the returns from one number to another.

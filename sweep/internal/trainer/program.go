@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"rlsweep/internal/child"
+	"rlsweep/sweep/internal/child"
 )
 
 // listener takes a program's lines, and then checks that they were all.

@@ -28,7 +28,7 @@ type resumption struct {
 
 // resume reads what earlier attempts left.
 func (j Job) resume(r *rows) *resumption {
-	s := &resumption{Job: j, rows: r, journal: newJournal(j.Folder.RowsPath(j.JobID), j.JobID)}
+	s := &resumption{Job: j, rows: r, journal: newJournal(j.Folder.JobFiles(j.JobID).Rows, j.JobID)}
 	kept, damaged := s.journal.read()
 	if damaged {
 		j.Attempt.Note("passes over those of its kept rows that are damaged")

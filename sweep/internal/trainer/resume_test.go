@@ -29,7 +29,7 @@ func TestAttemptsAreJoined(t *testing.T) {
 		{name: "ahead", first: `play 1 2; touch "$1/saved"`, second: `if [ -e "$1/saved" ]; then from 4; play 5 6; else play 1 6; fi`, note: "trains again"},
 	} {
 		job := newJob(t, Request{Episodes: 6})
-		if _, w, err := try(t, resuming(c.first+"; exit 1"), job, 0); err == nil || !w.further || !strings.Contains(err.Error(), job.Folder.RowsPath(job.JobID)) {
+		if _, w, err := try(t, resuming(c.first+"; exit 1"), job, 0); err == nil || !w.further || !strings.Contains(err.Error(), job.Folder.JobFiles(job.JobID).Rows) {
 			t.Fatalf("%s: the first attempt gave %v", c.name, err)
 		}
 		result, w, err := try(t, resuming(c.second), job, 0)
@@ -91,7 +91,7 @@ func TestAWrongResumeFromFails(t *testing.T) {
 func TestACrashLeavesRowsThatNoAttemptBuildsOn(t *testing.T) {
 	job := newJob(t, Request{})
 	_, _, err := try(t, Settings{Command: []string{"sh", "-c", `echo '{"return": 7, "steps": 1}'; exit 1`}}, job, 0)
-	path := job.Folder.RowsPath(job.JobID)
+	path := job.Folder.JobFiles(job.JobID).Rows
 	if text, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), path) || !bytes.HasSuffix(text, []byte(`"row":{"return": 7, "steps": 1}}`+"\n")) {
 		t.Errorf("got %q, and %v", text, err)
 	}

@@ -40,7 +40,7 @@ func (s *Settings) runWhole(ctx context.Context, job Job) (rl.Result, error) {
 	r.follow()
 	err := s.play(ctx, job, r)
 	if failed(err) && ctx.Err() == nil && r.episodesKept() > 0 && !errors.Is(err, errRunaway) {
-		kept := newJournal(job.Folder.RowsPath(job.JobID), "") // under no job's id, so that none goes on from them
+		kept := newJournal(job.Folder.JobFiles(job.JobID).Rows, "") // under no job's id, so that none goes on from them
 		kept.open(nil)
 		_ = r.transcript.each(func(line []byte, took time.Duration) error {
 			kept.add(line, took)

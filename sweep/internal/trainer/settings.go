@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"rlsweep/internal/child"
 	"rlsweep/param"
-	"rlsweep/sweep/internal/scriptlog"
+	"rlsweep/sweep/internal/child"
+	"rlsweep/sweep/internal/trainer/internal/scriptlog"
 )
 
 // The trainer's entry among the agents.

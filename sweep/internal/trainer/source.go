@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"rlsweep/param"
-	"rlsweep/sweep/internal/scriptlog"
+	"rlsweep/sweep/internal/trainer/internal/scriptlog"
 )
 
 // ReadKey names the format of the logs. A grid may also write it as read.format.

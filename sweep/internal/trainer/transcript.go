@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"rlsweep/internal/child"
 	"rlsweep/rl"
+	"rlsweep/sweep/internal/child"
 )
 
 // transcript holds a program's lines until it is known that they are wanted.

@@ -1,0 +1,78 @@
+// Package watch shows a sweep as it runs. It only reads the run folder, and so works
+// from any machine that can see it.
+package watch
+
+import (
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"rlsweep/results"
+	"rlsweep/results/rank"
+	"rlsweep/sweep"
+)
+
+const (
+	// Everyone shares a cluster's filesystem and scheduler.
+	shortestPause, shortestPauseOnSlurm = 2 * time.Second, 10 * time.Second
+	pausePerWork                        = 20
+
+	// idlePatience covers a run that is just starting, or going from one stage to the next.
+	idlePatience = 6 * time.Second
+	leadersShown = 5
+)
+
+// Options say what to watch, and how.
+type Options struct {
+	Status func(context.Context) (*sweep.Status, error)
+	Out    io.Writer
+	Once   bool
+}
+
+// Run shows one frame after another, until no job is running or queued.
+func Run(ctx context.Context, o Options) error {
+	query := rank.Query{Memo: new(rank.Memo)}
+	display, clock, busy := newScreen(o.Out), new(forecast), time.Now()
+	for {
+		began := time.Now()
+		status, err := o.Status(ctx)
+		if err != nil {
+			return err
+		}
+		if status.Running+status.Queued > 0 {
+			busy = began
+		}
+		over := status.Running+status.Queued == 0 && (status.Pending == 0 && status.Jobs > 0 || began.Sub(busy) > idlePatience)
+		f := frame{status, clock.secondsLeft(status, began), leaders(ctx, query, status.Dir), over || o.Once}
+		if err := display.show(f); err != nil || f.last {
+			return err
+		}
+		pause := shortestPause
+		if len(status.Arrays) > 0 {
+			pause = shortestPauseOnSlurm
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(max(pause, min(pausePerWork*time.Since(began), time.Minute))):
+		}
+	}
+}
+
+// leaders ranks the finished jobs: the full runs, or until there are any, the longest rung's.
+func leaders(ctx context.Context, query rank.Query, dir string) string {
+	rungs, _ := results.Open(dir, "").Rungs() // the status tells of damage
+	for _, stage := range slices.Backward(append(rungs, dir)) {
+		ranking, err := rank.Read(ctx, query, results.Open(stage, ""))
+		if err != nil {
+			continue
+		}
+		heading := "Leaders so far"
+		if stage != dir {
+			heading += ", in the short runs of " + stage
+		}
+		return heading + ":\n" + ranking.Text(leadersShown)
+	}
+	return ""
+}

@@ -1,0 +1,159 @@
+package rank
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// none stands in a cell that has no value.
+const none = "-"
+
+const tableDigits = 4
+
+// Column is one column of a group's table.
+type Column struct {
+	Header string
+	Text   bool // words, as against numbers
+	Cell   func(*Config) string
+}
+
+// IntervalHeader heads the column of the scores' intervals.
+const IntervalHeader = "95% interval"
+
+// Columns lays out the group's table.
+func (g *Group) Columns() []Column {
+	score := g.ScoreFormat(tableDigits)
+	columns := []Column{
+		{"rank", false, func(c *Config) string { return strconv.Itoa(c.Rank) }},
+		{"label", true, func(c *Config) string { return Printable(c.Label) }},
+	}
+	if g.count(func(c *Config) bool { return c.mark() != "" }) > 0 {
+		columns = append(columns, Column{"note", true, (*Config).mark})
+	}
+	for _, key := range g.Varying {
+		columns = append(columns, Column{Printable(key), false, func(c *Config) string {
+			if p, ok := c.Setting(key); ok {
+				return Display(p)
+			}
+			return none
+		}})
+	}
+	if g.count(func(c *Config) bool { return c.Confirmed != nil }) > 0 {
+		columns = append(columns, Column{"confirmed", false, func(c *Config) string { return score(c.confirmedScore()) }})
+	}
+	return append(columns, []Column{
+		{"score", false, func(c *Config) string { return score(c.Score) }},
+		{IntervalHeader, false, func(c *Config) string {
+			return ifKnown(c.Margin, score(c.Score-c.Margin)+" to "+score(c.Score+c.Margin))
+		}},
+		{"seeds", true, (*Config).seedsCell},
+		{"success", false, func(c *Config) string { return ifKnown(c.Success, fmt.Sprintf("%.0f%%", 100*c.Success)) }},
+		{"solved at", false, func(c *Config) string { return ifKnown(c.SolvedAt, fmt.Sprintf("%.0f", c.SolvedAt)) }},
+		{"cpu", false, func(c *Config) string { return ifKnown(c.Seconds, duration(c.Seconds)) }},
+		{"vs leader", false, func(c *Config) string {
+			if !known(c.DifferenceMargin) {
+				return score(c.Difference)
+			}
+			return score(c.Difference) + " ± " + score(c.DifferenceMargin)
+		}},
+		{"p", false, (*Config).pCell},
+		{"config", true, func(c *Config) string { return Printable(c.ID) }},
+	}...)
+}
+
+// ScoreFormat is the [Format] of the group's scores.
+func (g *Group) ScoreFormat(digits int) func(float64) string {
+	var scores []float64
+	for _, c := range g.Configs {
+		scores = append(scores, c.Score)
+	}
+	return Format(scores, digits)
+}
+
+// Format gives the largest of scores so many digits, and the others as many decimals.
+func Format(scores []float64, digits int) func(float64) string {
+	var largest float64
+	for _, score := range scores {
+		if known(score) {
+			largest = max(largest, math.Abs(score))
+		}
+	}
+	style := byte('g')
+	if largest >= 1e-4 && largest < 1e9 {
+		style, digits = 'f', max(0, digits-1-int(math.Floor(math.Log10(largest))))
+	}
+	return func(v float64) string { return ifKnown(v, strconv.FormatFloat(v, style, digits, 64)) }
+}
+
+func (c *Config) seedsCell() string {
+	cell := strconv.Itoa(len(c.Runs))
+	if c.onFewerSeeds() {
+		cell += fmt.Sprintf(" of %d", c.FullSeeds)
+	}
+	if c.Diverged > 0 {
+		cell += fmt.Sprintf(" (%d diverged)", c.Diverged)
+	}
+	if c.Short > 0 {
+		cell += fmt.Sprintf(" (%d short)", c.Short)
+	}
+	return cell
+}
+
+func (c *Config) mark() string {
+	switch {
+	case c.superseded():
+		return "superseded"
+	case c.picked():
+		return c.Pick.mark()
+	case c.leftBehind():
+		return "dropped"
+	}
+	return ""
+}
+
+func (c *Config) pCell() string {
+	if c.P < 0.001 {
+		return "<0.001"
+	}
+	return ifKnown(c.P, fmt.Sprintf("%.3f", c.P))
+}
+
+func duration(seconds float64) string {
+	switch {
+	case seconds < 10:
+		return fmt.Sprintf("%.2f s", seconds)
+	case seconds < 600:
+		return fmt.Sprintf("%.0f s", seconds)
+	}
+	return fmt.Sprintf("%.0f min", seconds/60)
+}
+
+func known(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+func ifKnown(v float64, text string) string {
+	if !known(v) {
+		return none
+	}
+	return text
+}
+
+// Describe names a config by its label and the parameters that vary.
+func (g *Group) Describe(c *Config) string {
+	parts := []string{Printable(c.Label)}
+	for _, key := range g.Varying {
+		if p, ok := c.Setting(key); ok {
+			parts = append(parts, Printable(key)+"="+Display(p))
+		}
+	}
+	if mark := c.mark(); mark != "" {
+		parts = append(parts, "("+mark+")")
+	}
+	return strings.Join(parts, " ")
+}
+
+func (g *Group) count(matches func(*Config) bool) int {
+	return len(slices.DeleteFunc(slices.Clone(g.Configs), func(c *Config) bool { return !matches(c) }))
+}

@@ -1,0 +1,153 @@
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"rlsweep/param"
+)
+
+const (
+	agentKey         = "agent"
+	agentRevisionKey = "agent_revision"
+)
+
+// valueSets notes, for each key within each scope, whether it took several values.
+type valueSets map[[2]string]*valueSet
+
+type valueSet struct {
+	first   string
+	several bool
+	holders int
+}
+
+func (v valueSets) add(scope string, p param.Member) {
+	at := [2]string{scope, p.Key}
+	if v[at] == nil {
+		v[at] = &valueSet{first: p.Canonical()}
+	}
+	v[at].several = v[at].several || v[at].first != p.Canonical()
+	v[at].holders++
+}
+
+func (v valueSets) varies(scope, key string) bool {
+	set := v[[2]string{scope, key}]
+	return set != nil && set.several
+}
+
+func (v valueSets) holders(scope, key string) int {
+	if set := v[[2]string{scope, key}]; set != nil {
+		return set.holders
+	}
+	return 0
+}
+
+// Setting returns one of the config's parameters, or its agent's revision.
+func (c *Config) Setting(key string) (param.Member, bool) {
+	if key == agentRevisionKey {
+		return param.WholeMember(key, c.AgentRevision), true
+	}
+	return c.Params.Get(key)
+}
+
+// varying lists the keys that differ between configs of one agent. Agents'
+// differing defaults were nobody's choice, and would fill the table.
+func varying(configs []*Config) []string {
+	// The order of the keys must not depend on who is ahead.
+	configs = slices.SortedFunc(slices.Values(configs), func(a, b *Config) int {
+		return cmp.Or(cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.ID, b.ID))
+	})
+	byAgent, byLabel := valueSets{}, valueSets{}
+	for _, c := range configs {
+		byLabel.add(c.Label, param.TextMember(agentKey, c.Agent))
+		for _, p := range c.settings() {
+			byAgent.add(c.Agent, p)
+		}
+	}
+	var keys []string
+	for _, c := range configs {
+		if byLabel.varies(c.Label, agentKey) && !slices.Contains(keys, agentKey) {
+			keys = slices.Insert(keys, 0, agentKey)
+		}
+		for _, p := range c.settings() {
+			// An own trainer's arguments have no defaults, so leaving one out is a choice.
+			leftOut := strings.HasPrefix(p.Key, "args.") && byAgent.holders(c.Agent, p.Key) < byAgent.holders(c.Agent, agentRevisionKey)
+			if (leftOut || byAgent.varies(c.Agent, p.Key)) && !c.incidental(p.Key) && !slices.Contains(keys, p.Key) {
+				keys = append(keys, p.Key)
+			}
+		}
+	}
+	keys = slices.DeleteFunc(keys, func(key string) bool { return followsPlainKey(configs, byAgent, key) })
+	return tellApart(configs, keys)
+}
+
+// tellApart adds, where two configs would look the same, a key that only one of
+// them has, since the other ran before there was such a key.
+func tellApart(configs []*Config, keys []string) []string {
+	shown, seen := slices.Clone(keys), map[string]*Config{}
+	for _, c := range configs {
+		look := []string{c.Label, c.Agent}
+		for _, key := range shown {
+			p, _ := c.Setting(key)
+			look = append(look, p.Canonical())
+		}
+		row := strings.Join(look, "\n")
+		if twin := seen[row]; twin != nil {
+			for _, key := range slices.Concat(c.keysBeyond(twin), twin.keysBeyond(c)) {
+				if !slices.Contains(keys, key) {
+					keys = append(keys, key)
+				}
+			}
+		}
+		seen[row] = c
+	}
+	return keys
+}
+
+func (c *Config) keysBeyond(other *Config) (keys []string) {
+	for _, p := range c.Params {
+		if _, ok := other.Params.Get(p.Key); !ok && !c.incidental(p.Key) {
+			keys = append(keys, p.Key)
+		}
+	}
+	return keys
+}
+
+func (c *Config) settings() param.Object {
+	revision, _ := c.Setting(agentRevisionKey)
+	return append(slices.Clip(c.Params), revision)
+}
+
+// followsPlainKey reports whether a role's key, such as actor.reg, is for each
+// agent a fixed multiple of the plain key that gives its default.
+func followsPlainKey(configs []*Config, byAgent valueSets, key string) bool {
+	_, plainKey, isRole := strings.Cut(key, ".")
+	if !isRole || strings.HasPrefix(key, "args.") {
+		return false
+	}
+	ratios := map[string]float64{}
+	for _, c := range configs {
+		role, ok := c.Params.Get(key)
+		if !ok || !byAgent.varies(c.Agent, key) {
+			continue
+		}
+		plain, _ := c.Params.Get(plainKey)
+		top, topOK := role.Number()
+		bottom, bottomOK := plain.Number()
+		if !topOK || !bottomOK {
+			return false
+		}
+		ratio := 1.0
+		if top != bottom {
+			ratio = top / bottom
+		}
+		if first, seen := ratios[c.Agent]; !seen {
+			ratios[c.Agent] = ratio
+		} else if !(math.Abs(ratio/first-1) < 1e-9) {
+			return false
+		}
+	}
+	return true
+}
