@@ -38,12 +38,12 @@ func (p *Set) Float(key string, def float64, within Range, help string) float64 
 
 // Int declares a whole number.
 func (p *Set) Int(key string, def int, within Range, help string) int {
-	return declare(p, Info{Key: key, Help: help, Whole: true}, def, within.String, single(within.or(float64(def)).parseInt))
+	return declare(p, Info{Key: key, Help: help, Kind: Whole}, def, within.String, single(within.or(float64(def)).parseInt))
 }
 
 // Bool declares a switch.
 func (p *Set) Bool(key string, def bool, help string) bool {
-	return declare(p, Info{Key: key, Help: help}, def, says("true, false"), single(parseBool))
+	return declare(p, Info{Key: key, Help: help, Kind: Switch}, def, says("true, false"), single(parseBool))
 }
 
 // Choice declares one of a few words, matched without regard to letter case.
@@ -67,7 +67,7 @@ func (p *Set) Text(key, def, help string) string {
 
 // Sizes declares positive whole numbers written as one word, such as 64x64.
 func (p *Set) Sizes(key, def, help string) []int {
-	canonical := declare(p, Info{Key: key, Help: help}, def, says("sizes joined by x"), parseSizes)
+	canonical := declare(p, Info{Key: key, Help: help, Kind: Sizes}, def, says("sizes joined by x"), parseSizes)
 	var sizes []int
 	for part := range strings.SplitSeq(canonical, "x") {
 		size, err := strconv.Atoi(part)
@@ -81,12 +81,12 @@ func (p *Set) Sizes(key, def, help string) []int {
 
 // Floats declares a list of real numbers. A grid sweeps it by a list of lists.
 func (p *Set) Floats(key string, def []float64, within Range, help string) []float64 {
-	return declare(p, Info{Key: key, Help: help, List: true}, def, within.String, each(within.parseFloat))
+	return declare(p, Info{Key: key, Help: help, Kind: List}, def, within.String, each(within.parseFloat))
 }
 
 // Texts declares a list of words. A grid sweeps it by a list of lists.
 func (p *Set) Texts(key string, def []string, help string) []string {
-	return declare(p, Info{Key: key, Help: help, List: true}, def, says("text"), func(texts []string) ([]string, error) {
+	return declare(p, Info{Key: key, Help: help, Kind: List}, def, says("text"), func(texts []string) ([]string, error) {
 		return texts, nil
 	})
 }
@@ -126,6 +126,13 @@ func (p *Set) Added(key string, oldBehaviour any) {
 func (p *Set) Incidental(key string) {
 	if i := p.index(key); i >= 0 {
 		p.resolved.Values[i].Unhashed = true
+	}
+}
+
+// Main marks declared keys as the few that a newcomer should look at first.
+func (p *Set) Main(keys ...string) {
+	for i, info := range p.described {
+		p.described[i].Main = info.Main || slices.Contains(keys, info.Key)
 	}
 }
 

@@ -108,7 +108,7 @@ func TestAnAddedKeyIsHashedOnceItChangesBehaviour(t *testing.T) {
 }
 
 func TestDescribeReachesIdleKeys(t *testing.T) {
-	want := Info{Key: "power", Default: "15", Allowed: "from 0 to 20", Help: "how hard", When: "wind: true", Whole: true}
+	want := Info{Key: "power", Default: "15", Allowed: "from 0 to 20", Help: "how hard", When: "wind: true", Kind: Whole}
 	if infos := Describe(declareWind); len(infos) != 5 || infos[3] != want {
 		t.Errorf("got %+v, want the fourth of five to be %+v", infos, want)
 	}

@@ -32,9 +32,21 @@ type Note struct {
 type Info struct {
 	Key, Default, Allowed, Help string
 	When                        string // empty if the key is always active
-	List                        bool   // one value is itself a list
-	Whole                       bool   // values are whole numbers
+	Kind                        Kind
+	Main                        bool // see [Set.Main]
 }
+
+// Kind is the type of a parameter's values.
+type Kind int
+
+// The kinds.
+const (
+	Other Kind = iota // a real number, a text, or anything
+	Whole
+	Switch
+	Sizes
+	List // one value is itself a list
+)
 
 // Resolve runs declare with the user's values, as typed; a scalar is a list of
 // one. Given keys that are never declared are idle, and are passed over.

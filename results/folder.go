@@ -1,8 +1,18 @@
-// Package results keeps a run folder. docs/results.md describes it.
+// Package results keeps a run folder, and knows its file formats. docs/results.md
+// describes the folder to users, and layout.go lists every kind of thing in it.
 //
-// There is no lock or database. Each file appears whole, by a rename, and a
-// job's episodes file appears last, so any number of processes may share a
-// folder, and be killed at any moment.
+// A [Folder] is only a path. Each kind of thing has a small type that reads and writes
+// it: [Rows], [Checkpoints], [Failures], [Plans], [Decisions], [Snapshots] and [Logs].
+//
+// There is no lock or database. Each file appears whole, by a rename, and a job's
+// episodes file appears last. So a [Listing] of names tells what is done, and any
+// number of processes may share a folder, and be killed at any moment.
+//
+// A pack holds the files of many jobs in one. Readers look for a job's own file and
+// for its packed copy alike, so nothing above this package knows which it got.
+//
+// What a release has written must open in every later one. The folders under
+// cmd/sweep/cli/testdata hold each format to that.
 package results
 
 import (

@@ -1,5 +1,13 @@
 // Package sweep turns a grid file into seeded jobs, and runs those that a run
 // folder lacks, on this machine or through Slurm.
+//
+// [Load] reads a grid into a [Plan], against a [Catalog] of agents and environments.
+// [Plan.Run] and [Plan.Submit] then go through its stages: a plain grid has one, and
+// halving, a search or a race has many, each decided from the rows before it.
+// [Plan.Print] and [Plan.Status] tell what is left. None of them keeps any state but
+// in the run folder, so the same call after a kill goes on from where it was.
+//
+// docs/architecture.md has a map of the packages below this one.
 package sweep
 
 import (

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"rlsweep/param"
 	"rlsweep/results/words"
 	"rlsweep/sweep/internal/plan"
 )
@@ -44,31 +45,45 @@ func printTopics(w io.Writer, heading string, topics []plan.Topic) {
 	fmt.Fprintln(w)
 }
 
-// printParams groups a topic's parameters by the condition under which they matter.
+// printParams shows a topic's main parameters, and then the others, grouped by the
+// condition under which they matter.
 func printParams(w io.Writer, topic plan.Topic) {
 	fmt.Fprintf(w, "%s: %s\n", topic.Name, topic.Summary)
 	if len(topic.Params) == 0 {
 		fmt.Fprintln(w, "It has no parameters.")
 		return
 	}
-	conditions := []string{""}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	var main, others []param.Info
 	for _, info := range topic.Params {
-		if !slices.Contains(conditions, info.When) {
-			conditions = append(conditions, info.When)
+		if info.Main && !slices.ContainsFunc(main, func(shown param.Info) bool { return shown.Key == info.Key }) {
+			main = append(main, info)
+		} else {
+			others = append(others, info)
 		}
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, condition := range conditions {
-		if condition != "" {
-			fmt.Fprintf(table, "\nWith %s\n", condition)
-		}
-		header := "  key\tdefault\tallowed\tmeaning\n"
-		for _, info := range topic.Params {
-			if info.When == condition {
-				fmt.Fprintf(table, "%s  %s\t%s\t%s\t%s\n", header, info.Key, cmp.Or(info.Default, "-"), info.Allowed, info.Help)
-				header = ""
-			}
+	heading := ""
+	if len(main) > 0 {
+		printGroup(table, "\nThe keys that matter most\n", main)
+		heading = "\nOther keys\n"
+	}
+	for condition := ""; len(others) > 0; {
+		differs := func(info param.Info) bool { return info.When != condition }
+		printGroup(table, heading, slices.DeleteFunc(slices.Clone(others), differs))
+		others = slices.DeleteFunc(others, func(info param.Info) bool { return !differs(info) })
+		if len(others) > 0 {
+			condition = others[0].When
+			heading = "\nWith " + condition + "\n"
 		}
 	}
 	_ = table.Flush()
+}
+
+func printGroup(table io.Writer, heading string, infos []param.Info) {
+	if len(infos) > 0 {
+		fmt.Fprint(table, heading, "  key\tdefault\tallowed\tmeaning\n")
+	}
+	for _, info := range infos {
+		fmt.Fprintf(table, "  %s\t%s\t%s\t%s\n", info.Key, cmp.Or(info.Default, "-"), info.Allowed, info.Help)
+	}
 }

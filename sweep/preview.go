@@ -16,7 +16,6 @@ import (
 	"rlsweep/results/words"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/schedule"
-	"rlsweep/sweep/internal/trainer"
 )
 
 // configsShown is where the table of a plan's configs is cut.
@@ -171,9 +170,9 @@ func (v preview) printWork(w io.Writer) (todo []plan.Job) {
 		if jobs[state]++; state == results.Pending || state == results.Failed {
 			todo = append(todo, job)
 			seconds, bytes = seconds+job.Config.Cost.Seconds, max(bytes, job.Config.Cost.Bytes)
-			guessed = guessed && job.Config.Agent != trainer.Name
+			guessed = guessed && job.Config.Runs != plan.UsersTrainer
 			if job.Config != last {
-				last, programs, rows = job.Config, programs || job.Config.EnvIsProgram(), rows || job.Config.RowsUnknown()
+				last, programs, rows = job.Config, programs || job.Config.Runs == plan.UsersEnv, rows || job.Config.RowsUnknown()
 			}
 		}
 	}

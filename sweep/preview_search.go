@@ -8,7 +8,6 @@ import (
 	"rlsweep/results/words"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/schedule"
-	"rlsweep/sweep/internal/trainer"
 )
 
 // printSearch sums up a search's stages, which may be too many to list.
@@ -22,7 +21,7 @@ func printSearch(w io.Writer, p *plan.Plan, outlines []schedule.Outline) {
 	fmt.Fprintf(w, "%s: a %s search of %s", p.Name, s.Method, words.Counted(jobs, "job"))
 	guessed := true
 	for _, c := range p.Configs {
-		guessed = guessed && c.Agent != trainer.Name && !c.EnvIsProgram()
+		guessed = guessed && c.Runs == plan.BuiltIn
 	}
 	if guessed {
 		fmt.Fprintf(w, " in all, roughly %s of CPU time", words.Span(seconds))

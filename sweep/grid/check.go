@@ -2,6 +2,7 @@ package grid
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -112,7 +113,7 @@ func (x *expansion) checkRepeats(a *axis) {
 		form := strings.Join(forms, ",")
 		if met[form] {
 			hint := ""
-			if !x.words.takesSizes(lead.key) {
+			if !x.words.takes(lead.key, param.Sizes) {
 				hint = lead.commaHint(i)
 			}
 			x.faults.add(lead.value(i).at, lead.key, "has %s twice; %s%s", strings.Join(typed, " with "), x.repeatRemedy(a), hint)
@@ -134,7 +135,7 @@ func (x *expansion) repeatRemedy(a *axis) string {
 	switch {
 	case a.zipped:
 		return remedy + " from each zipped list"
-	case x.words.takesSizes(e.key):
+	case x.words.takes(e.key, param.Sizes):
 		return remedy + "; for one network with these layers, write " + strings.Join(texts, "x")
 	case x.words.freeForm(e.key):
 		return remedy + "; for one value that is a list, write [[" + strings.Join(texts, ", ") + "]]"
@@ -148,9 +149,9 @@ func (x *expansion) checkSame(s *space, old, config plan.Config) {
 	switch {
 	case old.Label != config.Label:
 		x.faults.add(s.place(plan.Label), plan.Label, "%q and %q are the same config; keep one, or make them differ in a parameter that they use", old.Label, config.Label)
-	case old != config && differOnlyInPoints(old, config):
+	case !reflect.DeepEqual(old, config) && differOnlyInPoints(old, config):
 		x.warnings.add(s.at, "", "a config of %q comes twice, differing only as 1 does from 1.0, and only the first runs; write its numbers alike", config.Label)
-	case old != config:
+	case !reflect.DeepEqual(old, config):
 		x.faults.add(s.at, "", "a config of %q comes twice, differing only in evaluation, checkpoints, snapshots or a timeout, which do not change what is trained; give those one value", config.Label)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlsweep/results/words"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/sobol"
 )
@@ -70,7 +71,7 @@ func (x *expansion) sample(limit int) bool {
 	}
 	if jobs := len(x.Seeds) * len(tasks); s.has("runs") {
 		if s.configs = s.runs / max(1, jobs); s.configs < 2 {
-			x.faults.add(s.place("runs"), "search.runs", "is too small to compare two configs, as each takes %s; raise it, or use fewer seeds", count(jobs, "job"))
+			x.faults.add(s.place("runs"), "search.runs", "is too small to compare two configs, as each takes %s; raise it, or use fewer seeds", words.Counted(jobs, "job"))
 		}
 	}
 	if s.configs*len(arms)*len(tasks) > limit {
@@ -96,7 +97,7 @@ func (x *expansion) drawArm(a *arm) (drawn [][]int) {
 	misses, met := 0, map[string]bool{}
 	for draw := uint32(0); len(drawn) < x.search.configs && len(x.faults) == 0; draw++ {
 		if misses++; misses > 1000+20*len(drawn) {
-			x.warnings.add(x.search.at, "search", "found only %s in the grid%s, not %d", count(len(drawn), "config"), forArm(a.name), x.search.configs)
+			x.warnings.add(x.search.at, "search", "found only %s in the grid%s, not %d", words.Counted(len(drawn), "config"), forArm(a.name), x.search.configs)
 			break
 		}
 		indices := x.addOnAllTasks(a, func(variants []cell) *space { return x.draw(variants, draw, dimensions) })

@@ -6,9 +6,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"rlsweep/param"
+	"rlsweep/results/words"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -43,14 +43,13 @@ func (g *grid) expand(r *reader, resolver *plan.Resolver, jobLimit int) *expansi
 	}
 	if !fill(limit) {
 		r.faults.add(g.params.at, "", "the grid has more than %d jobs (configs times %s, before exclude), which is the limit; "+
-			"use fewer values or seeds, or sample fewer configs with search", jobLimit, count(len(g.Seeds), "seed"))
+			"use fewer values or seeds, or sample fewer configs with search", jobLimit, words.Counted(len(g.Seeds), "seed"))
 		return nil
 	}
 	x.checkAll()
 	g.Varying = x.varyingKeys()
-	varying := strings.Join(g.Varying, "\n")
 	for i := range g.Configs {
-		g.Configs[i].Varying = varying
+		g.Configs[i].Varying = g.Varying
 	}
 	return x
 }
@@ -196,11 +195,4 @@ func (x *expansion) add(s *space, res *plan.Resolution) int {
 		}
 	}
 	return len(x.Configs) - 1
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

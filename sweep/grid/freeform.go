@@ -64,7 +64,7 @@ func (r *reader) freeFormValue(key string, n *node) any {
 	}
 	switch word := strings.ToLower(n.text); word {
 	case "yes", "no", "on", "off": // as text, Python takes each for true
-		if r.words.takesSwitch(key) { // a built-in's key, which gym:NAME may have too
+		if r.words.takes(key, param.Switch) { // a built-in's key, which gym:NAME may have too
 			return word == "yes" || word == "on"
 		} else if r.words.freeForm(key) {
 			r.faults.add(n.at, key, "%s is unclear; write true or false for a switch, or quote it as text", n.text)

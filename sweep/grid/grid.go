@@ -1,5 +1,15 @@
-// Package grid reads a grid file and expands it into a plan. It reports every
-// fault that it can find at once, each with its place and remedy.
+// Package grid reads a grid file and expands it into a plan, and writes grid files.
+//
+// Reading has three steps. The YAML becomes nodes whose scalars stay as they were typed
+// (document.go). The nodes become sections, and layers of keys with their values
+// (sections.go, layer.go). Each variant's layers then make a space, whose points are
+// walked or drawn, and resolved into configs by package plan (space.go, expand.go).
+//
+// Only resolving tells which keys a point uses, so the walk skips the axes that are
+// idle there, and unknown keys are found last (check.go).
+//
+// No step stops at a fault. Each is noted with its place and remedy, and all are
+// reported at once. foreign_keys.go and foreign_values.go answer other tools' spellings.
 package grid
 
 import (

@@ -186,10 +186,10 @@ exclude: [{agent: net, env.length: 2}]
 func TestALargerSearchKeepsTheSmallerOne(t *testing.T) {
 	for _, method := range []string{"search.method=random", "search.method=sobol"} {
 		small, large := expand(t, searched, method, "search.configs=7"), expand(t, searched, method, "search.configs=20")
-		if len(large.Configs) != 20 || !slices.Equal(small.Configs, large.Configs[:7]) {
+		if len(large.Configs) != 20 || !reflect.DeepEqual(small.Configs, large.Configs[:7]) {
 			t.Errorf("%s: the first 7 of %d configs are not the 7", method, len(large.Configs))
 		}
-		if other := expand(t, searched, method, "search.configs=7", "search.seed=1"); slices.Contains(large.Configs, other.Configs[0]) {
+		if other := expand(t, searched, method, "search.configs=7", "search.seed=1"); slices.ContainsFunc(large.Configs, func(c plan.Config) bool { return c.ID == other.Configs[0].ID }) {
 			t.Errorf("%s: another seed draws the same config", method)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rlsweep/sweep/internal/foreign"
+	"rlsweep/param"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -19,10 +19,10 @@ func (r *reader) advise(key string, n *node) (advice string) {
 	if n.kind == scalar {
 		return r.adviseOnText(key, n)
 	}
-	if set := n.asSet(); set != "" && !r.words.takesList(key) {
+	if set := n.asSet(); set != "" && !r.words.takes(key, param.List) {
 		r.warnings.add(n.at, key, "is keys with no values; for a set, write %s", set)
 	}
-	if foreign.Torn(n.plainTexts()) {
+	if torn(n.plainTexts()) {
 		r.warnings.add(n.at, key, "commas cut what is in parentheses into separate items; write a list in brackets, like [64, 64], and text in quotes")
 		return ""
 	}
@@ -49,12 +49,12 @@ func (r *reader) adviseOnText(key string, n *node) (advice string) {
 	remedy := ", or quote it if it is meant as text"
 	switch {
 	case command:
-		advice, remedy = foreign.Argument(n.text), ""
-	case n.quoted || key == plan.JobMemory || r.words.takesSizes(key) && !strings.ContainsAny(n.text, "(, "):
+		advice, remedy = idiomAdvice(n.text, inCommand), ""
+	case n.quoted || key == plan.JobMemory || r.words.takes(key, param.Sizes) && !strings.ContainsAny(n.text, "(, "):
 	case name || key == plan.Env:
-		advice = foreign.Name(n.text)
+		advice = idiomAdvice(n.text, inName)
 	default:
-		advice = foreign.Value(n.text)
+		advice = idiomAdvice(n.text, inValue)
 	}
 	if advice == "" {
 		return ""
@@ -64,7 +64,7 @@ func (r *reader) adviseOnText(key string, n *node) (advice string) {
 }
 
 func (r *reader) adviseOnTypography(key string, n *node, prose bool) string {
-	advice := foreign.Typography(n.text, prose)
+	advice := typographyAdvice(n.text, prose)
 	if advice != "" {
 		advice = fmt.Sprintf("%.80q %s", n.text, advice)
 		r.warnings.add(n.at, key, "%s", advice)
@@ -120,10 +120,10 @@ func (n *node) asSet() string {
 // refuseTorn reports whether an axis has been cut from tuples or calls, whose pieces cannot be meant as configs.
 func (r *reader) refuseTorn(key string, n *node) bool {
 	items := n.plainTexts()
-	if r.words.takesList(key) || !foreign.Torn(items) {
+	if r.words.takes(key, param.List) || !torn(items) {
 		return false
 	}
-	r.faults.add(n.at, key, "YAML cuts what is in parentheses at its commas; %s, or quote each text", foreign.Tuples(items))
+	r.faults.add(n.at, key, "YAML cuts what is in parentheses at its commas; for a tuple write a list like [[64, 64]], and for a call %s", seeTheTable)
 	return true
 }
 
@@ -134,20 +134,14 @@ func (r *reader) refuseNesting(f field) bool {
 		r.faults.add(f.value.at, f.key, "braces hold keys with values, with a space after each colon; for a set of values, write %s", set)
 		return true
 	}
-	fields := map[string]string{}
-	for _, inner := range f.value.fields {
-		if r.words.knows(f.key + "." + inner.key) {
-			return false
-		}
-		fields[inner.key] = inner.value.flow()
-	}
-	advice := foreign.Mapping(fields)
+	ours := func(inner field) bool { return r.words.knows(f.key + "." + inner.key) }
+	const advice = seeTheTable
 	switch {
-	case advice == "" || f.key == "args" && fields["parameters"] == "":
+	case slices.ContainsFunc(f.value.fields, ours) || !f.value.describesValues() || f.key == "args" && f.value.find("parameters") == nil:
 		return false
 	case r.words.mayBeFreeForm(f.key) || f.key == "args" || f.key == plan.Env:
-		r.warnings.add(f.at, f.key, "is passed on as nested keys, not read as its values; %s, or write dotted keys like %s.%s if they are meant",
-			advice, f.key, f.value.fields[0].key)
+		r.warnings.add(f.at, f.key, "is passed on as nested keys, not read as its values; write dotted keys like %s.%s if they are meant, or else %s",
+			f.key, f.value.fields[0].key, advice)
 		r.nesting[f.key] = advice
 		return false
 	case r.words.knows(f.key):

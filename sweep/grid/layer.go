@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlsweep/param"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/trainer"
 )
@@ -123,7 +124,7 @@ func (r *reader) readEntry(f field) *entry {
 	}
 	choices := []*node{n}
 	holdsLists := slices.ContainsFunc(n.items, func(item *node) bool { return item.kind == list })
-	if n.kind == list && (holdsLists || !r.words.takesList(f.key)) {
+	if n.kind == list && (holdsLists || !r.words.takes(f.key, param.List)) {
 		choices, e.listed = n.items, true
 		r.adviseOnTag(f.key, n)
 	}
@@ -157,7 +158,7 @@ func (r *reader) readValue(key string, n *node) (value, bool) {
 	if v.Texts, ok = r.texts(key, n); !ok {
 		return v, false
 	}
-	if n.kind == scalar && r.words.takesList(key) && strings.Contains(n.text, " ") {
+	if n.kind == scalar && r.words.takes(key, param.List) && strings.Contains(n.text, " ") {
 		r.faults.add(n.at, key, "must be a list, not one text: write it like [%s]", strings.Join(strings.Fields(strings.ReplaceAll(n.text, ",", " ")), ", "))
 	}
 	v.JSON = r.freeFormJSON(key, n)

@@ -3,6 +3,7 @@ package grid
 import (
 	"encoding/json"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,7 +82,7 @@ func (g *grid) markReals(words vocabulary) {
 // differOnlyInPoints reports whether two configs are the same but for a 1 against a 1.0.
 func differOnlyInPoints(a, b plan.Config) bool {
 	a.Params, b.Params = withoutPoints(a.Params), withoutPoints(b.Params)
-	return a == b
+	return reflect.DeepEqual(a, b)
 }
 
 func withoutPoints(jsonText string) string {

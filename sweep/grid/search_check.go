@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"rlsweep/results/words"
 	"rlsweep/sweep/internal/bayes"
 	"rlsweep/sweep/internal/plan"
-	"rlsweep/sweep/internal/trainer"
 )
 
 // checkSearch refuses a search whose pick could mean nothing.
@@ -61,7 +61,7 @@ func taskOf(c plan.Config) map[string]string {
 	task := map[string]string{}
 	for key, value := range params {
 		ofTask := key == plan.Env || key == plan.Episodes || key == plan.TotalSteps || key == "max_steps" || strings.HasPrefix(key, plan.EnvPrefix)
-		if ofTask && !slices.Contains(strings.Fields(c.Unhashed), key) {
+		if ofTask && !slices.Contains(c.Unhashed, key) {
 			task[key] = string(value)
 		}
 	}
@@ -71,7 +71,7 @@ func taskOf(c plan.Config) map[string]string {
 func (x *expansion) checkScoring() {
 	s := x.search
 	for _, c := range x.Configs {
-		if s.scoring.Evals && c.Agent != trainer.Name && c.Outputs.EvalEpisodes == 0 {
+		if s.scoring.Evals && c.Runs != plan.UsersTrainer && c.Outputs.EvalEpisodes == 0 {
 			x.faults.add(s.place("evals"), "search.evals", "scores evaluations, and %s plays none; set eval_episodes under params", c.Label)
 		}
 		if c.TotalSteps > 0 && s.scoring.AtSteps > c.TotalSteps {
@@ -93,7 +93,7 @@ func (x *expansion) checkBudget() {
 			runs("is over %d, the limit for bayes; lower it, or use method: sobol", maxTrials*tasks)
 		case s.Trials < max(fewestTrials, dimensions+2):
 			runs("is too small to tell anything of %s%s; give at least %d, and better %d",
-				count(dimensions, "key"), forArm(s.Arms[i].Name), max(fewestTrials, dimensions+2)*tasks, max(32, 10*dimensions)*tasks)
+				words.Counted(dimensions, "key"), forArm(s.Arms[i].Name), max(fewestTrials, dimensions+2)*tasks, max(32, 10*dimensions)*tasks)
 		case s.Trials < s.Batch:
 			runs("is less than one batch; raise it, or lower batch")
 		case s.Trials <= opening:

@@ -7,7 +7,6 @@ import (
 	"unicode"
 
 	"rlsweep/results/words"
-	"rlsweep/sweep/internal/foreign"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -72,7 +71,7 @@ func (r *reader) checkSections(root *node) {
 			continue
 		}
 		head, _, _ := strings.Cut(f.key, ".")
-		theirs, isForeign := foreign.Key(f.key)
+		theirs, isForeign := counterpartOf(f.key)
 		suggestion := words.Suggest(f.key, sectionNames)
 		switch {
 		case r.words.knows(f.key) || head == "args" || head == plan.Env:

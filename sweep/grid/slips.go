@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"rlsweep/param"
 	"slices"
 	"strings"
 )
@@ -23,7 +24,7 @@ func (r *reader) warnOfSlips(e *entry, items []*node) {
 	switch {
 	case split != "" && spaced: // as in [1,500, 2,250]
 		r.warnings.add(e.at, e.key, "%s is two values; %s, or put a space after every comma", split, commaAdvice)
-	case r.words.takesSizes(e.key):
+	case r.words.takes(e.key, param.Sizes):
 		r.warnings.add(e.at, e.key, "is %d networks of one layer each; write %s for one network, or [[%s]] if you meant this",
 			len(texts), strings.Join(texts, "x"), strings.Join(texts, "], ["))
 	}

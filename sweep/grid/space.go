@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"rlsweep/results/words"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -98,7 +99,7 @@ func (s *space) zip(r *reader, group zipGroup, params layer) {
 		case e.size() == 0:
 			r.faults.add(e.at, e.key, "is zipped, so its range needs an n")
 		case len(a.entries) > 0 && e.size() != a.size:
-			r.faults.add(name.at, "zip", "%s has %s but %s has %d; give them the same number", a.entries[0].key, count(a.size, "value"), e.key, e.size())
+			r.faults.add(name.at, "zip", "%s has %s but %s has %d; give them the same number", a.entries[0].key, words.Counted(a.size, "value"), e.key, e.size())
 		default:
 			a.entries, a.size = append(a.entries, e), e.size()
 		}

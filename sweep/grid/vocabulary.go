@@ -49,20 +49,13 @@ func (v vocabulary) mayBeFreeForm(key string) bool {
 	return v.freeForm(key) || strings.HasPrefix(key, plan.EnvPrefix)
 }
 
-func (v vocabulary) takesList(key string) bool {
-	return slices.ContainsFunc(v[key], func(u use) bool { return u.List })
+// takes reports whether any declaration of the key is of that kind.
+func (v vocabulary) takes(key string, kind param.Kind) bool {
+	return slices.ContainsFunc(v[key], func(u use) bool { return u.Kind == kind })
 }
 
 func (v vocabulary) takesWhole(key string) bool {
-	return v.knows(key) && !slices.ContainsFunc(v[key], func(u use) bool { return !u.Whole })
-}
-
-func (v vocabulary) takesSwitch(key string) bool {
-	return slices.ContainsFunc(v[key], func(u use) bool { return u.Allowed == "true, false" })
-}
-
-func (v vocabulary) takesSizes(key string) bool {
-	return slices.ContainsFunc(v[key], func(u use) bool { return strings.HasPrefix(u.Allowed, "sizes") })
+	return v.knows(key) && !slices.ContainsFunc(v[key], func(u use) bool { return u.Kind != param.Whole })
 }
 
 // mayBeIdleThrough reports whether a key's being idle may follow from a bad value of another.

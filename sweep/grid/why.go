@@ -7,14 +7,13 @@ import (
 	"strings"
 
 	"rlsweep/results/words"
-	"rlsweep/sweep/internal/foreign"
 	"rlsweep/sweep/internal/plan"
 )
 
 func (v vocabulary) whyUnknown(key string) string {
 	parent := key[:max(0, strings.LastIndex(key, "."))]
-	theirs, isForeign := foreign.Key(key)
-	switch typography := foreign.Typography(key, false); {
+	theirs, isForeign := counterpartOf(key)
+	switch typography := typographyAdvice(key, false); {
 	case typography != "":
 		return typography
 	case isForeign && theirs.Key == "":
@@ -28,7 +27,7 @@ func (v vocabulary) whyUnknown(key string) string {
 	case v.knows(parent):
 		return fmt.Sprintf("is not a parameter; %s takes a value, a list, or a range like {log: [1e-3, 1], n: 4} or {linear: [0, 1], n: 5}", parent)
 	}
-	if theirs, ok := foreign.Misspelt(key, v.keys()); ok {
+	if theirs, ok := misspeltCounterpart(key, v.keys()); ok {
 		return "is not a parameter; you may want " + theirs.Advice
 	}
 	if suggestion := v.suggest(key); suggestion != "" {
@@ -47,7 +46,7 @@ func (v vocabulary) keys() []string {
 
 // whyCounterpartIdle adds to advice on another tool's key, if the grid's agents lack ours too.
 func (v vocabulary) whyCounterpartIdle(key string, active map[string]any) string {
-	theirs, _ := foreign.Key(key)
+	theirs, _ := counterpartOf(key)
 	if _, isActive := active[theirs.Key]; isActive || len(active) == 0 || !v.knows(theirs.Key) || v[theirs.Key][0].owner == "" {
 		return ""
 	}
@@ -56,7 +55,7 @@ func (v vocabulary) whyCounterpartIdle(key string, active map[string]any) string
 
 // mayBeAnArgument reports whether a key that a trainer's grid has no use for may be meant for its program.
 func mayBeAnArgument(key string) bool {
-	theirs, _ := foreign.Key(key)
+	theirs, _ := counterpartOf(key)
 	shared := []string{"seeds", plan.Env, plan.Agent, plan.Label, plan.Episodes, plan.TotalSteps, "max_steps", "env.NAME"}
 	return !slices.Contains(shared, theirs.Key) && !slices.Contains(sectionNames, key) &&
 		!strings.HasPrefix(key, plan.EnvPrefix) && !strings.HasPrefix(key, plan.ArgsPrefix)

@@ -1,5 +1,9 @@
 // Package cli is the sweep command line. A program of your own gets the whole
 // tool, with its own agents and environments added, by calling [Main].
+//
+// Each command is a struct in a file of its name. Kong fills its fields from the flags
+// and calls its Run method, which calls package sweep or results and prints what comes
+// back. An error that is marked as badInput gives exit status 2, and any other 1.
 package cli
 
 import (

@@ -46,6 +46,7 @@ func (s *settings) Declare(p *param.Set, env physics.Spec) {
 		s.capacity = declareCapacity(p, 10000)
 		s.book = declareBookTuner(p, l)
 	})
+	p.Main("tuner", "weights")
 }
 
 func declareCapacity(p *param.Set, def int) int {

@@ -45,6 +45,7 @@ func (s *settings) Declare(p *param.Set, _ physics.Spec) {
 	s.epsEnd = p.Float("eps_end", 0.05, unit, "chance of a random action in the end")
 	s.epsLinear = p.Choice("eps_schedule", "exponential", []string{"exponential", "linear"}, "how that chance falls") == "linear"
 	s.epsSteps = p.Int("eps_steps", 1000, count, "the exponential's time constant, or the line's length")
+	p.Main("lr", "gamma", "hidden", "capacity", "batch_size", "train_every", "target_every")
 }
 
 // epsilon is the chance of a random action after so many steps.

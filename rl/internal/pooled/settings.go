@@ -93,6 +93,7 @@ func (s *settings) Declare(p *param.Set, _ physics.Spec) {
 	s.epsilon = discrete.DeclareEpsilon(p, epsilon)
 	s.persistence = p.Float("persistence", 2, param.AtLeast(0), "how long a random action tends to be kept; 0 for one decision")
 	s.exploreSteps = p.Int("explore_steps", 1000, param.AtLeast(0), "steps at the start of an episode that explore; the rest are greedy")
+	p.Main("gamma", "capacity", "reg", "max_nystrom", "bandwidth", "action_repeat")
 }
 
 func (s *settings) declareFits(p *param.Set) {

@@ -64,6 +64,7 @@ func (s *settings) Declare(p *param.Set, env physics.Spec) {
 	s.targetKL = p.Float("target_kl", 0, weight, "the policy's update stops at 1.5 times this divergence; 0 is never")
 	s.entropyWeight = p.Float("entropy_weight", 0.01, weight, "reward for an undecided policy")
 	s.valueWeight = p.Float("value_weight", 0.5, weight, "weight of the squared value error in the loss")
+	p.Main("lr", "gamma", "hidden", "envs", "rollout_steps", "batch_size", "epochs", "clip", "entropy_weight")
 }
 
 func (*settings) Check(physics.Spec) error { return nil }

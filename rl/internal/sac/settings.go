@@ -43,6 +43,7 @@ func (s *settings) Declare(p *param.Set, _ physics.Spec) {
 	p.When(s.learnTemperature, "learn_temperature: true", func() {
 		s.entropyPerDim = p.Float("target_entropy_per_dim", -1, param.Between(-20, mostEntropy), "that target, for each dimension of the action")
 	})
+	p.Main("lr", "gamma", "hidden", "capacity", "batch_size", "target_rate")
 }
 
 // mostEntropy is just under log 2, the entropy of a uniform draw from −1 to 1.

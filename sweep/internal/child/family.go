@@ -3,6 +3,7 @@ package child
 import (
 	"context"
 	"io"
+	"rlsweep/sweep/internal/machine"
 	"slices"
 	"sync"
 	"time"
@@ -63,7 +64,7 @@ func (f *Family) CPUTime() time.Duration {
 	defer f.mu.Unlock()
 	total := f.spent
 	for _, keeper := range f.living {
-		total += spentBelow(keeper)
+		total += machine.TreeTime(keeper)
 	}
 	return total
 }

@@ -1,13 +1,9 @@
 package child
 
 import (
-	"bytes"
 	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
+	"rlsweep/sweep/internal/machine"
 	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -26,46 +22,11 @@ func adoptDescendants() *syscall.SysProcAttr {
 func killDescendants() {
 	for killed := true; killed; {
 		killed = false
-		for _, pid := range children("self") {
+		for _, pid := range machine.Children(os.Getpid()) {
 			if err := syscall.Kill(pid, syscall.SIGKILL); err != syscall.EPERM {
 				killed = true
 				_, _ = syscall.Wait4(pid, nil, 0, nil) // by id, since [reapUntil] may be reaping too
 			}
 		}
 	}
-}
-
-// suspended reports whether a signal has stopped a keeper.
-func suspended(pid int) bool {
-	status, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status") // it may have ended
-	return strings.Contains(string(status), "\nState:\tT")
-}
-
-// spentBelow is the CPU time of a process and its descendants, living or reaped.
-func spentBelow(pid int) (total time.Duration) {
-	const tick, firstTime, times = 10 * time.Millisecond, 11, 4    // utime, stime, cutime and cstime
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat") // it may have ended
-	if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) >= firstTime+times {
-		for _, field := range fields[firstTime:][:times] {
-			ticks, _ := strconv.Atoi(field)
-			total += time.Duration(ticks) * tick
-		}
-	}
-	for _, below := range children(strconv.Itoa(pid)) {
-		total += spentBelow(below)
-	}
-	return total
-}
-
-func children(process string) (pids []int) {
-	lists, _ := filepath.Glob("/proc/" + process + "/task/*/children")
-	for _, path := range lists {
-		list, _ := os.ReadFile(path) // the thread may have ended
-		for word := range strings.FieldsSeq(string(list)) {
-			if pid, err := strconv.Atoi(word); err == nil {
-				pids = append(pids, pid)
-			}
-		}
-	}
-	return pids
 }

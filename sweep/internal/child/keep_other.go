@@ -5,7 +5,6 @@ package child
 import (
 	"os"
 	"syscall"
-	"time"
 )
 
 // Only Linux can adopt orphans. Elsewhere the keeper ends its process group,
@@ -13,6 +12,4 @@ import (
 
 func executable() (string, error)            { return os.Executable() }
 func adoptDescendants() *syscall.SysProcAttr { return nil }
-func suspended(int) bool                     { return false }
-func spentBelow(int) time.Duration           { return 0 }
 func killDescendants()                       {}

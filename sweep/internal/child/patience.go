@@ -3,6 +3,7 @@ package child
 import (
 	"errors"
 	"os"
+	"rlsweep/sweep/internal/machine"
 	"time"
 )
 
@@ -37,7 +38,7 @@ func (p *patience) wait(try func(deadline time.Time) error) error {
 			return err
 		}
 		// Slurm may stop the program and its keeper seconds before this process.
-		if !suspended(p.keeper.pid) && !p.keeper.saving.Load() {
+		if !machine.Suspended(p.keeper.pid) && !p.keeper.saving.Load() {
 			p.left -= spell
 		}
 	}

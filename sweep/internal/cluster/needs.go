@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"math"
 	"os"
@@ -12,7 +11,6 @@ import (
 
 	"rlsweep/slurm"
 	"rlsweep/sweep/internal/plan"
-	"rlsweep/sweep/internal/trainer"
 )
 
 // needs are the most that the grid says any job needs.
@@ -24,14 +22,8 @@ type needs struct {
 func needsOf(p *plan.Plan) (most needs) {
 	for i := range p.Configs {
 		c := &p.Configs[i]
-		share := c.Share()
-		most.gpus, most.bytes, most.cpus = max(most.gpus, share.GPUs), max(most.bytes, share.Bytes()), max(most.cpus, share.CPUs)
-		if slices.Contains(strings.Fields(c.Unhashed), trainer.GraceKey) {
-			var params map[string]any
-			_ = json.Unmarshal([]byte(c.Params), &params) // the plan wrote them
-			grace, _ := params[trainer.GraceKey].(float64)
-			most.grace = max(most.grace, grace)
-		}
+		most.gpus, most.bytes, most.cpus = max(most.gpus, c.Share.GPUs), max(most.bytes, c.Share.Bytes()), max(most.cpus, c.Share.CPUs)
+		most.grace = max(most.grace, c.GraceSeconds)
 	}
 	return most
 }

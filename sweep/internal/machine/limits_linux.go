@@ -3,8 +3,6 @@ package machine
 import (
 	"math"
 	"os"
-	"strconv"
-	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -22,31 +20,5 @@ func left(resource int, field string, step float64) float64 {
 	if unix.Getrlimit(resource, &limit) != nil || limit.Cur == unix.RLIM_INFINITY {
 		return math.Inf(1)
 	}
-	return step * math.Floor((float64(limit.Cur)-status("self", field))/step)
-}
-
-// TreeMemory is how many bytes a process and all below it hold, apart from the
-// files, such as libraries, that copies of it would share. It is 0 if unknown.
-func TreeMemory(pid int) float64 {
-	process := strconv.Itoa(pid)
-	bytes := status(process, "RssAnon") + status(process, "RssShmem")
-	threads, _ := os.ReadDir("/proc/" + process + "/task")
-	for _, thread := range threads {
-		children, _ := os.ReadFile("/proc/" + process + "/task/" + thread.Name() + "/children")
-		for word := range strings.FieldsSeq(string(children)) {
-			if child, err := strconv.Atoi(word); err == nil {
-				bytes += TreeMemory(child)
-			}
-		}
-	}
-	return bytes
-}
-
-// status reads a size in bytes, or 0 if the process has ended.
-func status(process, field string) float64 {
-	text, _ := os.ReadFile("/proc/" + process + "/status")
-	_, rest, _ := strings.Cut(string(text), "\n"+field+":")
-	number, _, _ := strings.Cut(rest, "kB")
-	kibibytes, _ := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	return kibibytes * 1024
+	return step * math.Floor((float64(limit.Cur)-statusBytes(os.Getpid(), field))/step)
 }

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"math"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -17,5 +18,13 @@ func systemMemory() float64 {
 // macOS does not hold Go's heap to "ulimit -v" or "ulimit -d".
 func headroom() float64 { return math.Inf(1) }
 
-// TreeMemory is how many bytes a process and all below it hold: here 0, for unknown.
+// Without /proc, nothing is known of other processes.
+
+// Suspended reports whether a signal has stopped a process.
+func Suspended(int) bool { return false }
+
+// TreeMemory is how many bytes a process and all below it hold.
 func TreeMemory(int) float64 { return 0 }
+
+// TreeTime is the CPU time of a process and its descendants.
+func TreeTime(int) time.Duration { return 0 }

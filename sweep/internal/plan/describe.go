@@ -23,7 +23,7 @@ func CommonTopic() Topic {
 		p.Text(Env, "", "the environment")
 		p.Text(Agent, "", "the agent")
 		declareLength(p, &rl.Session{}, nil, 0, false)
-		declareShare(p)
+		new(Share).declare(p)
 		declareOutputs(p, new(results.Outputs), false)
 		new(Saving).declare(p, false)
 		declareLabel(p, "the agent's name")

@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"strings"
 
 	"rlsweep/physics"
 	"rlsweep/results"
 	"rlsweep/rl"
-	"rlsweep/sweep/internal/trainer"
-	"rlsweep/sweep/remote"
 )
 
 const (
@@ -29,15 +26,9 @@ const (
 // Cost guesses what one job of a faultless resolution needs.
 func (r *Resolution) Cost() rl.Estimate { return r.config.Cost }
 
-// EnvIsProgram reports whether a built-in agent plays in another program. The
-// config's cost then lacks that program, and all that depends on its spec.
-func (c *Config) EnvIsProgram() bool {
-	return c.Agent != trainer.Name && (remote.IsGym(c.Env) || strings.Contains(c.Params, `"`+EnvPrefix+`command":`))
-}
-
 // RowsUnknown reports whether the config may make many more rows than its cost allows for.
 func (c *Config) RowsUnknown() bool {
-	return c.Agent != trainer.Name && c.TotalSteps >= manySteps
+	return c.Runs != UsersTrainer && c.TotalSteps >= manySteps
 }
 
 func (r *Resolution) estimate(spec physics.Spec) rl.Estimate {

@@ -34,7 +34,7 @@ func (e *encoder) identify(c *Config, values []param.Value) {
 	c.ID = results.ID(e.text)
 	for _, v := range values {
 		if v.Unhashed {
-			c.Unhashed = strings.TrimSpace(c.Unhashed + " " + v.Key)
+			c.Unhashed = append(c.Unhashed, v.Key)
 		}
 	}
 }

@@ -2,7 +2,9 @@ package plan
 
 import (
 	"cmp"
+	"rlsweep/param"
 	"rlsweep/results"
+	"slices"
 	"strconv"
 )
 
@@ -38,30 +40,29 @@ func (r *Resolver) Shorten(config Config, length int) (Config, error) {
 	if config.TotalSteps > 0 {
 		key = TotalSteps
 	}
-	short, err := r.withLength(config, key, length)
-	short.Label, short.Varying, short.Outputs = config.Label, config.Varying, results.Outputs{}
-	short.Saving = Saving{Seconds: config.Saving.Seconds, Bytes: short.Saving.Bytes, Promoted: true, Carried: onTheWay(config.Outputs)}
-	return short, err
-}
-
-// Lineage returns an id that configs share if they differ only in length.
-func (r *Resolver) Lineage(config Config) (string, error) {
-	shortest, err := r.withLength(config, Episodes, 1)
-	return shortest.ID, err
-}
-
-func (r *Resolver) withLength(config Config, key string, length int) (Config, error) {
 	given, err := parseParams(config.Params)
 	if err != nil {
 		return Config{}, err
 	}
-	delete(given, TotalSteps)
 	given[key] = Value{Texts: []string{strconv.Itoa(length)}}
 	resolution := r.Resolve(given)
-	if err := resolution.err(); err != nil {
-		return Config{}, err
+	short := r.Config(&resolution)
+	short.Label, short.Varying, short.Outputs = config.Label, config.Varying, results.Outputs{}
+	short.Saving = Saving{Seconds: config.Saving.Seconds, Bytes: short.Saving.Bytes, Promoted: true, Carried: onTheWay(config.Outputs)}
+	return short, resolution.err()
+}
+
+// lineage is the id that the config would have if it ran for one episode.
+func (r *Resolver) lineage(res *Resolution) string {
+	values := slices.Clone(res.Values[:res.stored])
+	for i, v := range values {
+		if v.Key == Episodes || v.Key == TotalSteps {
+			values[i] = param.Value{Key: Episodes, Value: 1}
+		}
 	}
-	return r.Config(&resolution), nil
+	shortest := Config{AgentRevision: res.AgentRevision, EnvRevision: res.EnvRevision}
+	r.encoder.identify(&shortest, values)
+	return shortest.ID
 }
 
 // onTheWay leaves out the outputs that are made only at a job's end.

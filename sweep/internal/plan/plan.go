@@ -1,5 +1,12 @@
 // Package plan holds what a grid expands to: configs, seeds and their jobs, each
-// with a stable identity. A plan is plain data, which encoding/json can freeze.
+// with a stable identity.
+//
+// A [Resolver] takes one value for each key that the user gave, and has the environment
+// and the agent declare their parameters against those. That fills in defaults, drops
+// idle keys, and finds faults. The hash of the values is the config's id (identity.go).
+//
+// A plan is plain data, so encoding/json can freeze it for Slurm's tasks. A job gets its
+// settings back from its config's params, once, by [Catalog.Restore].
 package plan
 
 import (
@@ -29,14 +36,27 @@ type Slurm struct {
 type Config struct {
 	ID, Label, Agent, Env      string
 	AgentRevision, EnvRevision int
-	Params                     string // flat JSON, from which [Catalog.Restore] rebuilds the settings
-	Unhashed                   string // the keys of Params that are no part of ID, parted by spaces
-	Episodes, TotalSteps       int    // at most one is set
-	Varying                    string // its plan's, one to a line
+	Params                     string   // flat JSON, from which [Catalog.Restore] rebuilds the settings
+	Unhashed                   []string // the keys of Params that are no part of ID
+	Episodes, TotalSteps       int      // at most one is set
+	Varying                    []string // its plan's
+	Runs                       Runs
+	Share                      Share
+	GraceSeconds               float64 // that its program may take to save
 	Outputs                    results.Outputs
 	Saving                     Saving
 	Cost                       rl.Estimate // of one job
 }
+
+// Runs says whose code a config's jobs run, and so how much is known of their cost.
+type Runs int
+
+// With a program in either place, a config's cost lacks that program and all that depends on it.
+const (
+	BuiltIn      Runs = iota
+	UsersEnv          // a built-in agent plays in another program
+	UsersTrainer      // another program does all
+)
 
 // Job is a config on one seed.
 type Job struct {

@@ -43,7 +43,7 @@ func TestStoredParamsGiveTheSameConfig(t *testing.T) {
 			configs[i] = resolver.Config(&res)
 			params = configs[i].Params
 		}
-		if configs[0] != configs[1] {
+		if !reflect.DeepEqual(configs[0], configs[1]) {
 			t.Errorf("%+v came back as %+v", configs[0], configs[1])
 		}
 	}

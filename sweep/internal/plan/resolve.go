@@ -22,6 +22,7 @@ type Value struct {
 type Setup struct {
 	Session                    rl.Session
 	AgentRevision, EnvRevision int
+	Lineage                    string // an id that configs share if they differ only in length
 
 	// For the user's own trainer, in place of Session.Agent.
 	Trainer *trainer.Settings
@@ -72,7 +73,7 @@ func (r *Resolver) Resolve(given map[string]Value) Resolution {
 	} else {
 		r.resolveAgent(&res, given, agent, spec)
 	}
-	res.add("", param.Resolve(common, declareShare))
+	res.add("", param.Resolve(common, res.config.Share.declare))
 	res.dropUnset(given, isShareKey)
 	res.Values[0] = param.Value{Key: Env, Value: res.config.Env}
 	res.Values[1] = param.Value{Key: Agent, Value: res.config.Agent}
@@ -115,6 +116,9 @@ func (r *Resolver) resolveEnv(res *Resolution, given map[string]Value, name stri
 		res.add(EnvPrefix, param.Resolve(texts, settings.Declare))
 		r.restorePoints(remote.Options(settings), EnvPrefix)
 		res.config.Env, res.EnvRevision, res.Session.Env = definition.Name, definition.Revision, settings
+		if hasCommand || remote.IsGym(name) {
+			res.config.Runs = UsersEnv
+		}
 		return settings.Spec()
 	case ownTrainer: // which opens its environment itself
 		res.config.Env = cmp.Or(name, unnamedEnv)
@@ -159,6 +163,7 @@ func (r *Resolver) resolveTrainer(res *Resolution, given map[string]Value, spec 
 	res.config.Agent, res.AgentRevision, res.Trainer = trainer.Name, trainer.Revision, &trainer.Settings{}
 	res.add("", param.Resolve(r.texts(given, "", owner{name: trainer.Name}, new(trainer.Settings).Declare), res.Trainer.Declare))
 	res.dropUnset(given, trainer.Optional)
+	res.config.Runs, res.config.GraceSeconds = UsersTrainer, res.Trainer.Grace
 	r.restorePoints(options, EnvPrefix)
 	r.restorePoints(res.Trainer.Args, ArgsPrefix)
 	s := &res.Session

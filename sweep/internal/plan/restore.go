@@ -14,7 +14,9 @@ func (c Catalog) Restore(params string) (Setup, error) {
 	if err != nil {
 		return Setup{}, err
 	}
-	resolution := NewResolver(c).resolveStored(given)
+	r := NewResolver(c)
+	resolution := r.resolveStored(given)
+	resolution.Lineage = r.lineage(&resolution)
 	return resolution.Setup, resolution.err()
 }
 

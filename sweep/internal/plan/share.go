@@ -1,10 +1,8 @@
 package plan
 
 import (
-	"encoding/json"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -13,9 +11,9 @@ import (
 
 // Share is what the grid says that one job needs of its node. Zero says nothing.
 type Share struct {
-	GPUs   float64 `json:"gpus_per_job"`
-	CPUs   int     `json:"job_cpus"`
-	Memory string  `json:"job_memory"`
+	GPUs   float64
+	CPUs   int
+	Memory string
 }
 
 // JobMemory is a key whose value has a unit.
@@ -26,13 +24,14 @@ const gpusKey, cpusKey = "gpus_per_job", "job_cpus"
 // isShareKey reports whether a key is one of those, which are stored only where a grid sets them.
 func isShareKey(key string) bool { return key == gpusKey || key == cpusKey || key == JobMemory }
 
-func declareShare(p *param.Set) {
-	gpus := p.Float(gpusKey, 0, param.Between(0, 1024), "each running job sees its own share of CUDA_VISIBLE_DEVICES; 0.5 puts two on a device")
-	if gpus > 1 && gpus != math.Trunc(gpus) {
+func (s *Share) declare(p *param.Set) {
+	s.GPUs = p.Float(gpusKey, 0, param.Between(0, 1024), "each running job sees its own share of the GPUs; 0.5 puts two on a device")
+	if s.GPUs > 1 && s.GPUs != math.Trunc(s.GPUs) {
 		p.Fault(gpusKey, "must be a whole number, or a part of one device, like 0.5")
 	}
-	p.Int(cpusKey, 0, param.AtLeast(0), "the CPUs that one job needs, so that no more run than fit")
-	if memory := p.Text(JobMemory, "", "the memory that one job needs, like 4G, so that no more run than fit"); memory != "" && (Share{Memory: memory}).Bytes() < 1 {
+	s.CPUs = p.Int(cpusKey, 0, param.AtLeast(0), "the CPUs that one job needs, so that no more run than fit")
+	s.Memory = p.Text(JobMemory, "", "the memory that one job needs, like 4G, so that no more run than fit")
+	if s.Memory != "" && s.Bytes() < 1 {
 		p.Fault(JobMemory, "must be a size with its unit, like 500M or 4G")
 	}
 	for _, key := range []string{gpusKey, cpusKey, JobMemory} {
@@ -50,12 +49,4 @@ func (s Share) Bytes() float64 {
 	}
 	n, _ := strconv.ParseFloat(match[1], 64)
 	return math.Ldexp(n, 10*(1+strings.Index("KMGT", match[2])))
-}
-
-// Share is that of each of the config's jobs.
-func (c *Config) Share() (s Share) {
-	if slices.ContainsFunc(strings.Fields(c.Unhashed), isShareKey) {
-		_ = json.Unmarshal([]byte(c.Params), &s) // they were written from such values
-	}
-	return s
 }

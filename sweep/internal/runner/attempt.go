@@ -16,7 +16,6 @@ import (
 	"rlsweep/sweep/internal/activity"
 	"rlsweep/sweep/internal/child"
 	"rlsweep/sweep/internal/plan"
-	"rlsweep/sweep/internal/snapshot"
 )
 
 // recentEpisodes is how many make a running job's recent return, as they make its score.
@@ -26,16 +25,15 @@ const recentEpisodes = 20
 // what that has cost. Only Progress may be called from other goroutines than the job's.
 type attempt struct {
 	*run
-	id        string
-	job       plan.Job
-	stopped   context.Context
-	log       *jobLog
-	programs  child.Family
-	began     time.Time
-	cpuStart  float64
-	earlier   []results.Attempt
-	snapshots *snapshot.Job // nil for a user's trainer
-	resuming  bool          // and the first step has yet to show that the snapshot served
+	id       string
+	job      plan.Job
+	stopped  context.Context
+	log      *jobLog
+	programs child.Family
+	began    time.Time
+	cpuStart float64
+	earlier  []results.Attempt
+	resuming bool // and the first step has yet to show that the snapshot served
 
 	steps      atomic.Int64
 	mu         sync.Mutex

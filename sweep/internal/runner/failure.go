@@ -28,7 +28,7 @@ func (b blamed) Error() string {
 	params, _ := param.ParseObject(b.config.Params) // the job has said so if they are no JSON
 	var apart []string
 	for _, p := range params {
-		if slices.Contains(strings.Split(b.config.Varying, "\n"), p.Key) {
+		if slices.Contains(b.config.Varying, p.Key) {
 			apart = append(apart, fmt.Sprintf("%s=%.80s", p.Key, strings.Trim(string(p.Value), `"`)))
 		}
 	}

@@ -9,8 +9,6 @@ import (
 
 	"rlsweep/rl"
 	"rlsweep/sweep/internal/plan"
-	"rlsweep/sweep/internal/snapshot"
-	"rlsweep/sweep/internal/trainer"
 )
 
 // signalLag allows for a signal that reaches a job's child before this process,
@@ -18,12 +16,14 @@ import (
 const signalLag = 200 * time.Millisecond
 
 // one runs a job if it is still to do. An error ends the whole run.
-func (r *run) one(ctx context.Context, job plan.Job, place *place) error {
+func (r *run) one(ctx context.Context, job plan.Job, t training, place *place) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := r.awaitTurn(ctx, job); err != nil {
-		return err
+	if t.exclusive() {
+		if err := r.awaitTurn(ctx, job); err != nil {
+			return err
+		}
 	}
 	outputs := job.Config.Outputs
 	if state := r.folder.State(job.ID, outputs); !toDo(state, r.RetryFailed) {
@@ -36,7 +36,7 @@ func (r *run) one(ctx context.Context, job plan.Job, place *place) error {
 	a, end := r.begin(ctx, job)
 	defer end()
 	a.programs.Defaults, a.programs.Env = place.variables()
-	result, err := a.train(a.programs.Adopt(ctx))
+	result, err := a.train(a.programs.Adopt(ctx), t)
 	attempts := a.Attempts()
 	switch {
 	case err == nil:
@@ -44,7 +44,7 @@ func (r *run) one(ctx context.Context, job plan.Job, place *place) error {
 	case errors.Is(err, rl.ErrDiverged):
 		err = Blame(job, err)
 		lost := keep(job, func() error { return r.folder.Failures().SaveDiverged(Stored(job), err, result, attempts...) })
-		a.tidy()
+		t.tidy(a)
 		r.tracker.end(job, errors.Join(err, lost))
 		return r.stopIfRecurring(lost)
 	case a.Interrupted():
@@ -52,7 +52,7 @@ func (r *run) one(ctx context.Context, job plan.Job, place *place) error {
 		return ctx.Err()
 	}
 	if err == nil {
-		a.tidy()
+		t.tidy(a)
 		r.tracker.end(job, nil)
 		return nil
 	}
@@ -74,54 +74,11 @@ func endsWithin(ctx context.Context, wait time.Duration) bool {
 	}
 }
 
-func (a *attempt) train(ctx context.Context) (_ rl.Result, err error) {
+func (a *attempt) train(ctx context.Context, t training) (_ rl.Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	setup, err := a.Catalog.Restore(a.job.Config.Params)
-	if err != nil {
-		return rl.Result{}, err
-	}
-	if setup.Trainer != nil {
-		return a.runTrainer(ctx, setup)
-	}
-	return a.runSession(ctx, setup.Session)
-}
-
-func (a *attempt) runSession(ctx context.Context, session rl.Session) (rl.Result, error) {
-	job, outputs := a.job, a.outputs()
-	session.Seed, session.CheckpointEvery = job.Seed, outputs.CheckpointEvery
-	session.EvalEpisodes, session.EvalEvery, session.EvalEverySteps = outputs.EvalEpisodes, outputs.EvalEvery, outputs.EvalEverySteps
-	session.Checkpoint = func(afterEpisodes int, arrays []rl.Array) error {
-		return keep(job, func() error { return a.folder.Checkpoints().Save(Stored(job), afterEpisodes, arrays) })
-	}
-	session.Env = a.bound(session)
-	lineage, err := snapshot.Lineage(plan.NewResolver(a.Catalog), job)
-	if err != nil {
-		return rl.Result{}, err
-	}
-	a.snapshots = &snapshot.Job{Job: Stored(job), Saving: job.Config.Saving, Lineage: lineage, Folder: a.folder, Run: a}
-	result, err := a.snapshots.Train(ctx, session)
-	return result, err
-}
-
-// tidy removes what was kept for another attempt, once the job's outcome is stored.
-func (a *attempt) tidy() {
-	if a.snapshots != nil {
-		a.snapshots.Finish(int(a.steps.Load()))
-	} else {
-		trainer.Finish(a.folder, a.job.ID)
-	}
-}
-
-func (a *attempt) runTrainer(ctx context.Context, setup plan.Setup) (rl.Result, error) {
-	job := trainer.Job{Request: setup.Request, Folder: a.folder, Attempt: a}
-	job.JobID, job.Seed = a.job.ID, a.job.Seed
-	result, err := setup.Trainer.Run(ctx, job)
-	if env := setup.Session.Env; env != nil {
-		result.Env = env.Spec() // for its threshold of success
-	}
-	return result, err
+	return t.train(ctx, a)
 }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"rlsweep/rl"
 	"rlsweep/sweep/internal/machine"
 	"rlsweep/sweep/internal/plan"
 )
@@ -102,16 +103,11 @@ func CheckAnyFits(jobs []plan.Job) error {
 // needOf completes the plan's estimate with what only the environment's program can
 // tell. Learning may make episodes longer or shorter than those of random play, so
 // a job is refused for the lesser need, and given room for the greater.
-func (r *run) needOf(ctx context.Context, config *plan.Config) (least, most need) {
+func (r *run) needOf(ctx context.Context, config *plan.Config, s rl.Session) (least, most need) {
 	planned := need{own: config.Cost.Bytes}
-	if !config.EnvIsProgram() || r.memory.check(config, planned) != nil {
+	if config.Runs != plan.UsersEnv || r.memory.check(config, planned) != nil {
 		return planned, planned
 	}
-	setup, err := r.Catalog.Restore(config.Params)
-	if err != nil {
-		return planned, planned // the job will say so
-	}
-	s := setup.Session
 	found := r.probe(ctx, config, s)
 	if found.Spec.ObservationSize == 0 || s.Agent.Check(found.Spec) != nil {
 		return planned, planned

@@ -1,4 +1,13 @@
 // Package runner runs jobs side by side, and stores what comes of each in a run folder.
+//
+// [Run] takes the jobs in order. Each has its settings rebuilt from its params, and then
+// waits for a worker, for its memory (memory.go) and for its CPUs and GPUs (node.go).
+// An attempt (attempt.go) follows its progress and cost while it trains. What trains is
+// behind one interface (training.go): a built-in agent, or the user's own program.
+//
+// A job ends in one of four ways (job.go). It finishes, and its rows are saved. It
+// diverges, which is a result too. It fails, and stays to do, with a record of why. Or
+// the run is stopped, and it is left to go on from its snapshot or checkpoint.
 package runner
 
 import (
@@ -104,8 +113,13 @@ func (r *run) all(ctx context.Context, jobs []plan.Job) error {
 
 // admit runs a job once there is room for it, and fails one that can never fit.
 func (r *run) admit(ctx context.Context, job plan.Job) error {
-	least, most := r.needOf(ctx, job.Config)
-	share := job.Config.Share()
+	setup, err := r.Catalog.Restore(job.Config.Params)
+	if err != nil {
+		r.fail(job, Blame(job, err))
+		return nil
+	}
+	least, most := r.needOf(ctx, job.Config, setup.Session)
+	share := job.Config.Share
 	if err := cmp.Or(r.memory.check(job.Config, least), r.memory.checkStated(share), r.node.check(share)); err != nil {
 		r.fail(job, Blame(job, err))
 		return nil
@@ -123,5 +137,5 @@ func (r *run) admit(ctx context.Context, job plan.Job) error {
 		return err
 	}
 	defer leave()
-	return r.one(ctx, job, place)
+	return r.one(ctx, job, newTraining(setup), place)
 }

@@ -3,6 +3,7 @@ package runner
 import (
 	"rlsweep/results"
 	"rlsweep/sweep/internal/plan"
+	"strings"
 )
 
 // Stored is a job as a run folder knows it.
@@ -10,7 +11,7 @@ func Stored(job plan.Job) results.Job {
 	c := job.Config
 	return results.Job{
 		ID: job.ID, ConfigID: c.ID, Label: c.Label, Env: c.Env, Agent: c.Agent, Seed: job.Seed,
-		AgentRevision: c.AgentRevision, EnvRevision: c.EnvRevision, Params: c.Params, Unhashed: c.Unhashed,
+		AgentRevision: c.AgentRevision, EnvRevision: c.EnvRevision, Params: c.Params, Unhashed: strings.Join(c.Unhashed, " "),
 	}
 }
 

@@ -7,18 +7,13 @@ import (
 	"time"
 
 	"rlsweep/sweep/internal/plan"
-	"rlsweep/sweep/internal/trainer"
 )
 
 // turnPeriod is the least time between two looks at whether another run still has a job.
 const turnPeriod = time.Second
 
-// awaitTurn holds a job back while another run has it, if its trainer has a folder.
-// Two programs in that folder would mix their logs and checkpoints.
+// awaitTurn holds a job back while another run has it.
 func (r *run) awaitTurn(ctx context.Context, job plan.Job) error {
-	if !r.hasOwnDir(job.Config) {
-		return nil
-	}
 	for {
 		rival, claimed := r.tracker.activity.Claim(job.ID)
 		if claimed {
@@ -30,12 +25,4 @@ func (r *run) awaitTurn(ctx context.Context, job plan.Job) error {
 			return ctx.Err()
 		}
 	}
-}
-
-func (r *run) hasOwnDir(config *plan.Config) bool {
-	if config.Agent != trainer.Name {
-		return false
-	}
-	setup, err := r.Catalog.Restore(config.Params) // if it fails, so does the job
-	return err == nil && setup.Trainer != nil && setup.Trainer.HasDir(setup.Request)
 }

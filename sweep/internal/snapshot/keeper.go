@@ -9,7 +9,7 @@ import (
 
 	"rlsweep/results"
 	"rlsweep/rl"
-	"rlsweep/sweep/internal/attempt"
+	"rlsweep/sweep/internal/activity"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -23,7 +23,7 @@ type Job struct {
 	plan.Saving
 	Lineage string
 	Folder  *results.Folder
-	Run     attempt.Follower
+	Run     activity.Follower
 }
 
 // keeper is the [rl.Keeper] of a job.

@@ -12,12 +12,6 @@ import (
 // abandonedAge is when a snapshot that no job has touched counts as that of a job which its grid has dropped.
 const abandonedAge = 30 * 24 * time.Hour
 
-// Lineage names the snapshots that outlast a job.
-func Lineage(resolver *plan.Resolver, job plan.Job) (string, error) {
-	id, err := resolver.Lineage(*job.Config)
-	return results.JobID(id, job.Seed), err
-}
-
 // Finish removes the snapshots that a job no longer needs, once its outcome is stored
 // after so many steps. What stays behind, here and below, only takes room.
 func (j Job) Finish(steps int) {
@@ -44,12 +38,12 @@ func Tidy(catalog plan.Catalog, folder *results.Folder, settled []plan.Job) {
 			_ = folder.Remove(folder.Snapshots().Path(name))
 		}
 	}
-	resolver := plan.NewResolver(catalog)
 	for _, job := range settled {
 		if remove(job.ID); !outlasting || job.Config.Saving.Promoted {
 			continue
 		}
-		if lineage, err := Lineage(resolver, job); err == nil {
+		if setup, err := catalog.Restore(job.Config.Params); err == nil {
+			lineage := results.JobID(setup.Lineage, job.Seed)
 			remove(lineage + rungExt)
 			if kept := lineage + keptExt; present[kept] && !job.Config.Saving.Keep && peek(folder.Snapshots().Path(kept)).JobID == job.ID {
 				remove(kept)

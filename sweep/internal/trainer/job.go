@@ -9,14 +9,14 @@ import (
 
 	"rlsweep/results"
 	"rlsweep/results/disk"
-	"rlsweep/sweep/internal/attempt"
+	"rlsweep/sweep/internal/activity"
 )
 
 // Job is what a program is asked for, and the run that this is part of.
 type Job struct {
 	Request
 	Folder  *results.Folder
-	Attempt attempt.Follower
+	Attempt activity.Follower
 }
 
 // Finish removes a job's kept rows, once its outcome is stored.

@@ -7,13 +7,13 @@ import (
 	"time"
 
 	"rlsweep/rl"
-	"rlsweep/sweep/internal/attempt"
+	"rlsweep/sweep/internal/activity"
 )
 
 // rows checks a job's lines as they come, and holds those that are wanted.
 type rows struct {
 	budget
-	attempt    attempt.Follower
+	attempt    activity.Follower
 	transcript *transcript
 	journal    *journal // which takes them only once it is open
 

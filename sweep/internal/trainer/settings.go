@@ -19,16 +19,14 @@ const (
 
 // Optional reports whether a key is stored only where a grid sets it.
 func Optional(key string) bool {
-	return slices.Contains([]string{parallelEnvsKey, resumeKey, GraceKey, flagStyleKey, ReadKey}, key) || strings.HasPrefix(key, ReadKey+".")
+	return slices.Contains([]string{parallelEnvsKey, resumeKey, graceKey, flagStyleKey, ReadKey}, key) || strings.HasPrefix(key, ReadKey+".")
 }
-
-// GraceKey is stored only where a grid sets it, and its default needs no longer notice from Slurm than any job.
-const GraceKey = "grace_seconds"
 
 const (
 	commandKey      = "command"
 	timeoutKey      = "timeout"
 	parallelEnvsKey = "parallel_envs"
+	graceKey        = "grace_seconds"
 	resumeKey       = "resume"
 	flagStyleKey    = "flag_style"
 	argsPrefix      = "args."
@@ -61,8 +59,8 @@ func (s *Settings) Declare(p *param.Set) {
 	if s.Resume {
 		s.Grace = resumingGrace
 	}
-	s.Grace = p.Float(GraceKey, s.Grace, param.Between(0, 3600), "how long the program may take to save after SIGTERM; 20 with resume")
-	p.Incidental(GraceKey)
+	s.Grace = p.Float(graceKey, s.Grace, param.Between(0, 3600), "how long the program may take to save after SIGTERM; 20 with resume")
+	p.Incidental(graceKey)
 	s.FlagStyle = p.Choice(flagStyleKey, argparse, []string{argparse, tyro, equals, hydra}, "how {flags} writes the arguments")
 	p.Added(flagStyleKey, argparse)
 	s.declareRead(p)

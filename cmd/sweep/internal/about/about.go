@@ -1,4 +1,7 @@
 // Package about tells what made a run folder's rows, and what its jobs printed.
+//
+// Each episodes file records the attempts behind it. [Read] tallies those over the
+// folder, and counts an attempt once even if a longer job went on from it.
 package about
 
 import (

@@ -1,4 +1,4 @@
-package foreign
+package grid
 
 import (
 	"maps"
@@ -8,22 +8,22 @@ import (
 	"rlsweep/results/words"
 )
 
-// Counterpart is what a grid has in place of another tool's setting.
-type Counterpart struct {
+// counterpart is what a grid has in place of another tool's setting.
+type counterpart struct {
 	Key    string // ours, if there is one
 	Advice string // begins with Key
 }
 
 const (
-	seeds       = "seeds, at the top of the file"
+	seedsAdvice = "seeds, at the top of the file"
 	noSuchThing = "the built-in agents have nothing like it; remove it, or sweep your own trainer with agent: command"
 )
 
 // counterparts answers the names of the CodPy book, Stable-Baselines3, the RL Zoo,
 // CleanRL, W&B and habit. Each line has advice, and the names that it answers.
-var counterparts = index(map[string]string{
+var counterparts = byName(map[string]string{
 	"episodes":          "num_games n_episodes num_episodes total_episodes",
-	seeds:               "num_repeats seed n_seeds num_seeds",
+	seedsAdvice:         "num_repeats seed n_seeds num_seeds",
 	"max_steps":         "max_game max_episode_steps",
 	"max_train_seconds": "max_time",
 	"capacity":          "max_size buffer_size",
@@ -85,22 +85,22 @@ var counterparts = index(map[string]string{
 		"log_interval tb_log_name progress_bar reset_num_timesteps monitor_dir vec_env_cls features_extractor_class features_extractor_kwargs normalize_images squash_output",
 })
 
-func index(namesOf map[string]string) map[string]Counterpart {
-	byName := map[string]Counterpart{}
+func byName(namesOf map[string]string) map[string]counterpart {
+	all := map[string]counterpart{}
 	for advice, names := range namesOf {
-		c := Counterpart{Advice: advice}
+		c := counterpart{Advice: advice}
 		if advice != noSuchThing {
 			c.Key = strings.TrimSuffix(strings.Fields(advice)[0], ",")
 		}
 		for name := range strings.FieldsSeq(names) {
-			byName[name] = c
+			all[name] = c
 		}
 	}
-	return byName
+	return all
 }
 
-// Key looks up a key of another tool's, which may be nested or spelt as a flag.
-func Key(key string) (Counterpart, bool) {
+// counterpartOf looks up a key of another tool's, which may be nested or spelt as a flag.
+func counterpartOf(key string) (counterpart, bool) {
 	parts := strings.Split(strings.ReplaceAll(strings.ToLower(strings.TrimLeft(key, "-+")), "-", "_"), ".")
 	if parts[0] == "policy_kwargs" && len(parts) > 1 && counterparts[parts[1]].Key != "" {
 		parts = parts[1:]
@@ -109,8 +109,8 @@ func Key(key string) (Counterpart, bool) {
 	return c, ok
 }
 
-// Misspelt looks up a key that is nearer to one of another tool's than to any of ours.
-func Misspelt(key string, ours []string) (Counterpart, bool) {
+// misspeltCounterpart looks up a key that is nearer to one of another tool's than to any of ours.
+func misspeltCounterpart(key string, ours []string) (counterpart, bool) {
 	nearest, _ := words.Nearest(key, slices.Concat(ours, slices.Sorted(maps.Keys(counterparts))))
 	c, ok := counterparts[nearest]
 	return c, ok && c.Key != "" && len(key) > 2 // two letters are near too many names

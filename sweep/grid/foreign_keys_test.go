@@ -1,4 +1,4 @@
-package foreign
+package grid
 
 import (
 	"slices"
@@ -26,7 +26,7 @@ func TestCounterpartsAreKeysOfOursAndTheirNamesAreNot(t *testing.T) {
 		"learning_rate": "lr", "--learning-rate": "lr", "n_steps": "rollout_steps", "num_steps": "rollout_steps", "tau": "target_rate",
 		"policy_kwargs.activation_fn": "activation", "exploration_fraction": "eps_steps", "num_minibatches": "batch_size",
 	} {
-		if got, _ := Key(name); got.Key != want {
+		if got, _ := counterpartOf(name); got.Key != want {
 			t.Errorf("%s: got %q, want %s", name, got.Key, want)
 		}
 	}

@@ -1,13 +1,12 @@
-// Package attempt is what a job's training, by a built-in agent or a user's program,
-// asks of the run that it is part of.
-package attempt
+package activity
 
 import (
 	"rlsweep/results"
 	"rlsweep/rl"
 )
 
-// Follower is told how this process's go at a job is getting on.
+// Follower is told how this process's go at a job is getting on. It is all that
+// a job's training, by a built-in agent or a user's program, asks of its run.
 type Follower interface {
 	Ended(rl.Episode)
 	Stepped(steps int)

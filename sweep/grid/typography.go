@@ -1,4 +1,4 @@
-package foreign
+package grid
 
 import (
 	"fmt"
@@ -8,9 +8,9 @@ import (
 
 const curlyQuotes = "“”„‟‘’‚‛«»‹›"
 
-// Typography advises on the characters that a word processor or web page puts in
+// typographyAdvice advises on the characters that a word processor or web page puts in
 // place of plain ones. Prose may have dashes and apostrophes of its own.
-func Typography(text string, prose bool) string {
+func typographyAdvice(text string, prose bool) string {
 	var plain strings.Builder
 	found := ""
 	runes := []rune(text)
