@@ -7,16 +7,10 @@ type Ending struct {
 }
 
 // EndingOf asks an environment that has the method Ending() Ending about its last step.
-// It sees through wrappers as [BeginSteps] does.
+// It sees through wrappers as [Find] does.
 func EndingOf(env Env) Ending {
-	for {
-		switch e := env.(type) {
-		case interface{ Ending() Ending }:
-			return e.Ending()
-		case interface{ PassesStepsTo() Env }:
-			env = e.PassesStepsTo()
-		default:
-			return Ending{}
-		}
+	if teller, ok := Find[interface{ Ending() Ending }](env); ok {
+		return teller.Ending()
 	}
+	return Ending{}
 }

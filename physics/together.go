@@ -28,7 +28,7 @@ func BeginSteps(envs []Env, actions [][]float64) {
 
 func innermost(env Env) Env {
 	for {
-		wrapper, ok := env.(interface{ PassesStepsTo() Env })
+		wrapper, ok := env.(passer)
 		if !ok {
 			return env
 		}

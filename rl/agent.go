@@ -53,6 +53,12 @@ type Step struct {
 	Next        []float64 // the observation that followed, at an episode's end too
 	Terminated  bool      // Next is worth nothing, even if Truncated is also set
 	Truncated   bool      // the episode stops, but Next keeps its value
+
+	// Mask and NextMask say which actions Observation and Next allow, or are nil if they allow
+	// all; see [physics.Masker]. A mask that is not nil allows at least one action. If an agent
+	// picks a forbidden one, the loop puts the nearest allowed one in its place.
+	Mask     []bool `state:"added"`
+	NextMask []bool `state:"added"`
 }
 
 // Last reports whether the episode ends with this step.

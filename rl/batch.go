@@ -31,8 +31,10 @@ func (t *training) decideAhead() {
 	}
 	t.batcher.ActTogether(b.steps)
 	for _, s := range b.steps {
+		l := t.lanes[s.Lane]
+		l.obeyMask()
 		if finite(s.Action...) {
-			b.envs, b.actions = append(b.envs, t.lanes[s.Lane].env), append(b.actions, s.Action)
+			b.envs, b.actions = append(b.envs, l.env), append(b.actions, s.Action)
 		}
 	}
 	physics.BeginSteps(b.envs, b.actions)

@@ -51,6 +51,9 @@ func (s *Session) evaluationPlan() evaluationPlan {
 func (t *training) evaluate(ctx context.Context) error {
 	defer t.pauseClock()()
 	l := newLane(0, t.evalEnv)
+	if l.normaliser != nil {
+		l.normaliser.SetMoments(physics.CloneMoments(t.moments), true)
+	}
 	for len(t.evaluating) < t.EvalEpisodes {
 		if err := l.playGreedily(t.job, t.agent, len(t.evaluating), func() error { return t.heed(ctx) }); err != nil {
 			return fmt.Errorf("evaluating: %w", err)

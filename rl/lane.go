@@ -11,8 +11,11 @@ import (
 
 // lane is one environment and the episode under way in it.
 type lane struct {
-	env     physics.Env
-	failure error // to start an episode, which the job meets when the lane's turn comes
+	env        physics.Env
+	spec       physics.Spec
+	masker     physics.Masker     // nil if the environment is none
+	normaliser physics.Normaliser // likewise
+	failure    error              // to start an episode, which the job meets when the lane's turn comes
 	laneState
 }
 
@@ -28,13 +31,16 @@ type laneState struct {
 
 func newLane(index int, env physics.Env) *lane {
 	spec := env.Spec()
-	return &lane{env: env, laneState: laneState{step: Step{
+	l := &lane{env: env, spec: spec, normaliser: normaliserOf(env)}
+	l.masker, _ = physics.Find[physics.Masker](env)
+	l.step = Step{
 		Lane:        index,
 		Rand:        Job{}.Rand("", 0), // for a snapshot to fill
 		Observation: make([]float64, spec.ObservationSize),
 		Action:      make([]float64, spec.ActionSize()),
 		Next:        make([]float64, spec.ObservationSize),
-	}}}
+	}
+	return l
 }
 
 // start begins an episode. phase keeps evaluation's streams apart from training's.
@@ -46,26 +52,28 @@ func (l *lane) start(job Job, phase string, index int) error {
 		return fmt.Errorf("starting episode %d: %w", index, err)
 	}
 	l.episode = Episode{Index: index, EnvSeed: seed}
-	if err := cmp.Or(l.fits(observation), l.see(observation)); err != nil {
+	if err := cmp.Or(l.fits(observation), l.see(observation, false)); err != nil {
 		return err
 	}
 	l.playing, l.step.Episode, l.step.Rand = true, index, job.Rand(phase+" act", index)
 	l.tape, l.before = l.before, l.tape
-	l.tape.restart(seed, observation)
+	l.tape.restart(seed, observation, l.before.loans)
+	l.tape.seen.addMask(maskOf(l.masker))
 	return nil
 }
 
 // replay brings the environment to the lane's state.
 func (l *lane) replay(ctx context.Context) error {
-	if err := l.before.replay(ctx, l.env); err != nil {
+	if err := l.before.replay(ctx, l); err != nil {
 		return err
 	}
-	return l.tape.replay(ctx, l.env)
+	return l.tape.replay(ctx, l)
 }
 
 // nextStep moves on to the latest observation. The caller fills in the action.
 func (l *lane) nextStep() *Step {
 	l.step.Observation, l.step.Next, l.decided = l.step.Next, l.step.Observation, true
+	l.step.Mask, l.step.NextMask = l.step.NextMask, l.step.Mask
 	l.step.Elapsed = l.episode.Steps
 	return &l.step
 }
@@ -75,6 +83,7 @@ func (l *lane) advance(choose func(*Step)) error {
 	s, e := &l.step, &l.episode
 	if !l.decided {
 		choose(l.nextStep())
+		l.obeyMask()
 	}
 	if !finite(s.Action...) {
 		return l.diverged("the agent's action", s.Action)
@@ -88,13 +97,14 @@ func (l *lane) advance(choose func(*Step)) error {
 	}
 	l.decided = false
 	l.tape.record(s.Action, outcome)
+	l.tape.seen.addMask(maskOf(l.masker))
 	s.Reward, s.Terminated, s.Truncated = outcome.Reward, outcome.Terminated, outcome.Truncated
 	if e.Return += s.Reward; !finite(e.Return) {
 		return l.diverged("the return", e.Return)
 	}
 	e.Steps++
 	e.Terminated, e.Truncated, l.playing = s.Terminated, s.Truncated, !s.Last()
-	return l.see(outcome.Observation)
+	return l.see(outcome.Observation, s.Last())
 }
 
 func (l *lane) fits(observation []float64) error {
@@ -105,12 +115,13 @@ func (l *lane) fits(observation []float64) error {
 	return nil
 }
 
-func (l *lane) see(observation []float64) error {
+// see takes in an observation, which may be the last of its episode, and its mask.
+func (l *lane) see(observation []float64, last bool) error {
 	if !finite(observation...) {
 		return l.diverged("the observation", observation)
 	}
 	copy(l.step.Next, observation)
-	return nil
+	return l.seeMask(last)
 }
 
 func (l *lane) diverged(what string, value any) error {

@@ -38,6 +38,8 @@ type progress struct {
 	evaluating     []Episode // those played of it so far
 
 	recent Episode // the times and training since the last episode ended
+
+	moments []physics.Moments `state:"added"` // the job's statistics, if its environment normalises
 }
 
 // play steps the lanes in turn until none has an episode left.
@@ -135,6 +137,7 @@ func (t *training) learning() bool {
 func (t *training) follow(ctx context.Context, l *lane) error {
 	t.taken++
 	t.passTurn()
+	t.pool(l)
 	l.episode.Updates = t.updates
 	if t.learning() && t.agent.Observe(&l.step) {
 		if err := t.train(ctx); err != nil {
@@ -222,7 +225,7 @@ func (t *training) save() ([]Array, error) {
 			return nil, fmt.Errorf("%w: the agent's array %s is not finite", ErrDiverged, a.Name)
 		}
 	}
-	return arrays, nil
+	return append(arrays, momentArrays(t.moments)...), nil
 }
 
 func (t *training) sortedResult() Result {

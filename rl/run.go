@@ -55,7 +55,7 @@ type Result struct {
 	Env         physics.Spec
 	Episodes    []Episode // by index
 	Evaluations []Evaluation
-	Parameters  []Array // the trained agent's
+	Parameters  []Array // the trained agent's, and the statistics of an environment that normalises
 }
 
 // Run trains a new agent. Apart from times, the result depends on the session
@@ -102,6 +102,9 @@ func (t *training) prepare(ctx context.Context) error {
 		return err
 	}
 	t.agent, t.lanes = t.Agent.New(t.job), []*lane{newLane(0, env)}
+	if normaliser := t.lanes[0].normaliser; normaliser != nil {
+		t.moments = physics.CloneMoments(normaliser.Moments())
+	}
 	if several, ok := t.agent.(interface{ Lanes() int }); ok {
 		for i := 1; i < several.Lanes(); i++ {
 			if env, err = t.open(ctx); err != nil {

@@ -17,6 +17,7 @@ type tape struct {
 	seed    int64
 	actions []float64
 	seen    digest // of all that the environment answered
+	loans   []loan `state:"added"`
 }
 
 // digest is FNV-1a on whole numbers, with a rotation so that their high bits spread too.
@@ -36,9 +37,21 @@ func (d *digest) addOutcome(o physics.Outcome) {
 	}
 }
 
-// restart empties the tape for a new episode, in its own memory.
-func (t *tape) restart(seed int64, observation []float64) {
+func (d *digest) addMask(mask []bool) {
+	for action, allowed := range mask {
+		if !allowed {
+			d.add(float64(action + 1))
+		}
+	}
+}
+
+// restart empties the tape for a new episode, in its own memory. The episode starts from
+// the last of the loans of the one before.
+func (t *tape) restart(seed int64, observation []float64, earlier []loan) {
 	*t = tape{begun: true, seed: seed, actions: t.actions[:0]}
+	if len(earlier) > 0 {
+		t.loans = []loan{{moments: earlier[len(earlier)-1].moments}}
+	}
 	t.seen.add(observation...)
 }
 
@@ -49,30 +62,59 @@ func (t *tape) record(action []float64, outcome physics.Outcome) {
 
 var errDoesNotRepeat = unusable{errors.New("the environment does not repeat: the same seed and actions gave another episode")}
 
-// replay plays the tape in env.
-func (t *tape) replay(ctx context.Context, env physics.Env) error {
+// replay plays the tape in a lane's environment.
+func (t *tape) replay(ctx context.Context, l *lane) error {
 	if !t.begun {
 		return nil
 	}
-	observation, err := env.Reset(t.seed)
-	var seen digest
-	seen.add(observation...)
-	var outcome physics.Outcome
-	for action := range slices.Chunk(t.actions, env.Spec().ActionSize()) {
-		if err = errors.Join(err, ctx.Err()); err != nil {
-			break
-		}
-		if outcome.Terminated || outcome.Truncated {
-			return errDoesNotRepeat
-		}
-		outcome, err = env.Step(slices.Clone(action))
-		seen.addOutcome(outcome)
-	}
-	if err != nil {
+	seen, err := t.play(ctx, l)
+	switch {
+	case errors.Is(err, errDoesNotRepeat):
+		return err
+	case err != nil:
 		return fmt.Errorf("replaying an episode, to resume: %w", err)
-	}
-	if seen != t.seen {
+	case seen != t.seen:
 		return errDoesNotRepeat
 	}
 	return nil
+}
+
+// play returns the digest of all that the environment answers this time.
+func (t *tape) play(ctx context.Context, l *lane) (seen digest, err error) {
+	if len(t.loans) > 0 && l.normaliser == nil {
+		return seen, errDoesNotRepeat
+	}
+	loans := t.loans
+	lend := func(steps int) {
+		if len(loans) > 0 && loans[0].afterSteps == steps {
+			l.normaliser.SetMoments(loans[0].moments, false)
+			loans = loans[1:]
+		}
+	}
+	lend(0)
+	observation, err := l.env.Reset(t.seed)
+	if err != nil {
+		return seen, err
+	}
+	seen.add(observation...)
+	seen.addMask(maskOf(l.masker))
+
+	var outcome physics.Outcome
+	steps := 0
+	for action := range slices.Chunk(t.actions, l.spec.ActionSize()) {
+		if err := ctx.Err(); err != nil {
+			return seen, err
+		}
+		if outcome.Terminated || outcome.Truncated {
+			return seen, errDoesNotRepeat
+		}
+		if outcome, err = l.env.Step(slices.Clone(action)); err != nil {
+			return seen, err
+		}
+		seen.addOutcome(outcome)
+		seen.addMask(maskOf(l.masker))
+		steps++
+		lend(steps)
+	}
+	return seen, nil
 }

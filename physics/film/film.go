@@ -50,6 +50,8 @@ type recorded struct {
 	film   *Film
 }
 
+func (r recorded) PassesStepsTo() physics.Env { return r.Env }
+
 func (r recorded) Reset(seed int64) ([]float64, error) {
 	observation, err := r.Env.Reset(seed)
 	if err == nil {

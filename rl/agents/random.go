@@ -9,6 +9,7 @@ import (
 	"rlsweep/param"
 	"rlsweep/physics"
 	"rlsweep/rl"
+	"rlsweep/rl/internal/discrete"
 )
 
 var randomDefinition = rl.Definition{
@@ -42,11 +43,16 @@ type random struct{ env physics.Spec }
 
 func (r random) Act(step *rl.Step) {
 	if r.env.Actions > 0 {
-		step.Action[0] = float64(step.Rand.IntN(r.env.Actions))
+		step.Action[0] = float64(discrete.Uniform(r.env.Actions, step.Mask, step.Rand))
 	}
+	masks := step.Mask
 	for i, low := range r.env.Low {
 		if r.env.Choices != nil {
-			step.Action[i] = float64(step.Rand.IntN(r.env.Choices[i]))
+			var mask []bool
+			if masks != nil {
+				mask, masks = masks[:r.env.Choices[i]], masks[r.env.Choices[i]:]
+			}
+			step.Action[i] = float64(discrete.Uniform(r.env.Choices[i], mask, step.Rand))
 		} else {
 			step.Action[i] = low + float64((r.env.High[i]-low)*step.Rand.Float64())
 		}

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"rlsweep/rl/internal/discrete"
 	"rlsweep/rl/internal/kernel"
 	"rlsweep/rl/internal/linalg"
 )
@@ -86,19 +87,31 @@ func (b *bellman) entries(table []float64, i int) (taken float64, following lina
 
 // greedy returns the best action after step i, of those that the episode took within
 // reach steps of the next one, or of all if reach is 0. The values of the others are
-// extrapolated, and a maximum would pick their errors.
+// extrapolated, and a maximum would pick their errors. Forbidden actions never count.
 func (b *bellman) greedy(i int, values []float64) int {
+	mask := b.steps[i].nextMask
 	if b.reach == 0 {
-		return floats.MaxIdx(values)
+		return bestAllowed(values, mask)
 	}
 	near := b.steps[max(0, i+1-b.reach):min(len(b.steps), i+2+min(b.reach, len(b.steps)))]
-	best := near[0].action
+	best := -1
 	for _, t := range near {
-		if values[t.action] > values[best] {
+		if discrete.Allowed(mask, t.action) && (best < 0 || values[t.action] > values[best]) {
 			best = t.action
 		}
 	}
+	if best < 0 {
+		return bestAllowed(values, mask)
+	}
 	return best
+}
+
+func bestAllowed(values []float64, mask []bool) int {
+	if mask != nil {
+		values = slices.Clone(values)
+		discrete.Forbid(values, mask)
+	}
+	return floats.MaxIdx(values)
 }
 
 func (b *bellman) meanResidual(table []float64) float64 {

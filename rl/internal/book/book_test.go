@@ -25,7 +25,7 @@ func newAgent(t *testing.T, settings rl.Settings, given map[string][]string) rl.
 }
 
 func move(state float64, action int, reward, next float64, terminated bool) transition {
-	return transition{[]float64{state}, []float64{next}, action, reward, terminated}
+	return transition{state: []float64{state}, next: []float64{next}, action: action, reward: reward, terminated: terminated}
 }
 
 // corridor is every move of an MDP with two states. In state 0, action 0 ends the
@@ -167,5 +167,18 @@ func TestLSTDStopsTrainingOnceItsReplayIsFull(t *testing.T) {
 	a := newAgent(t, LSTD(false), map[string][]string{"capacity": {"10"}}).(*lstdAgent)
 	if rounds := playEpisodes(t, a, 4, 4, 4, 4); rounds != 3 || len(a.replay) != 10 || a.replay[0].state[0] != 2 {
 		t.Errorf("%d rounds and %d steps from state %v, want 3 and 10 from 2", rounds, len(a.replay), a.replay[0].state)
+	}
+}
+
+func TestAForbiddenActionGivesNoValueToTheStepBefore(t *testing.T) {
+	steps := slices.Clone(corridor)
+	steps[0].nextMask = []bool{true, false} // state 1 then only leads back
+	a := newAgent(t, PerEpisode(false), map[string][]string{"tol": {"1e-6"}, "reach": {"0"}}).(*perEpisodeAgent)
+	b, err := a.solve(t.Context(), steps)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := valuesOf(b.q.Value, a.pairs, steps), []float64{0.72, 0.8, 2, 10}; !near(got, want, 1e-3) {
+		t.Errorf("Q is %v, want %v", got, want)
 	}
 }

@@ -73,26 +73,27 @@ type lstdAgent struct {
 const leastChance = 1e-9
 
 // preferences returns the policy's logits, valid until its or pi's next call.
-func (a *lstdAgent) preferences(state []float64) []float64 {
+func (a *lstdAgent) preferences(state []float64, mask []bool) []float64 {
 	if a.policy == nil {
 		clear(a.chances)
 	} else {
 		a.policy.Predict(a.chances, state)
 	}
+	discrete.Forbid(a.chances, mask)
 	return a.chances
 }
 
-func (a *lstdAgent) pi(state []float64) []float64 {
-	discrete.Softmax(a.preferences(state))
+func (a *lstdAgent) pi(state []float64, mask []bool) []float64 {
+	discrete.Softmax(a.preferences(state, mask))
 	return a.chances
 }
 
 func (a *lstdAgent) Act(step *rl.Step) {
-	step.Action[0] = float64(discrete.Sample(a.pi(step.Observation), step.Rand))
+	step.Action[0] = float64(discrete.Sample(a.pi(step.Observation, step.Mask), step.Rand))
 }
 
 func (a *lstdAgent) Greedy(step *rl.Step) {
-	step.Action[0] = float64(discrete.Argmax(a.preferences(step.Observation), step.Rand))
+	step.Action[0] = float64(discrete.Argmax(a.preferences(step.Observation, step.Mask), step.Rand))
 }
 
 // Observe stops asking for training once the replay is full.
@@ -124,7 +125,7 @@ func (a *lstdAgent) evaluate(ctx context.Context, rng *rand.Rand) (*kernel.Model
 	return a.fitter.Solve(ctx, basis, a.critic.Reg, linalg.RowVector(rewards(a.replay)), func(row []float64, i int) {
 		t := a.replay[i]
 		basis.Features(row, points.Row(i))
-		for action, chance := range a.pi(t.next) {
+		for action, chance := range a.pi(t.next, t.nextMask) {
 			basis.Features(following, a.pairs.of(t.next, action))
 			linalg.Axpy(row, -t.discount(a.gamma)*chance, following)
 		}
@@ -143,8 +144,12 @@ func (a *lstdAgent) improve(ctx context.Context, q *kernel.Model, rng *rand.Rand
 		for action := range values {
 			values[action] = q.Value(a.pairs.of(t.state, action))
 		}
-		pi := a.pi(t.state)
+		pi := a.pi(t.state, t.mask)
 		entropy += discrete.Entropy(pi)
+		if t.mask != nil {
+			a.levelForbidden(values, pi, t.mask)
+			pi = a.pi(t.state, nil)
+		}
 		a.shift(pi, values)
 		copy(states.Row(i), t.state)
 		for action, logChance := range pi {
@@ -157,6 +162,27 @@ func (a *lstdAgent) improve(ctx context.Context, q *kernel.Model, rng *rand.Rand
 	}
 	a.policy = policy
 	return rl.Stats{"entropy": entropy / float64(n), "model_size": float64(q.Landmarks.Rows)}, nil
+}
+
+// levelForbidden gives the forbidden actions the value that shift measures the others
+// against, so that they neither move nor move the others.
+func (s *lstdSettings) levelForbidden(q, pi []float64, mask []bool) {
+	var sum, count float64
+	for action, allowed := range mask {
+		if allowed {
+			sum += q[action]
+			count++
+		}
+	}
+	baseline := sum / count
+	if s.plainGradient {
+		baseline = linalg.Dot(pi, q)
+	}
+	for action, allowed := range mask {
+		if !allowed {
+			q[action] = baseline
+		}
+	}
 }
 
 // shift replaces one state's probabilities with the logarithms of better ones.

@@ -88,7 +88,7 @@ type storedEpisode struct {
 
 func (a *perEpisodeAgent) Act(step *rl.Step) {
 	if a.epsilon.Explores(step) {
-		step.Action[0] = float64(step.Rand.IntN(a.pairs.actions))
+		step.Action[0] = float64(discrete.Uniform(a.pairs.actions, step.Mask, step.Rand))
 	} else {
 		a.Greedy(step)
 	}
@@ -98,6 +98,7 @@ func (a *perEpisodeAgent) Greedy(step *rl.Step) {
 	for action := range a.values {
 		a.values[action] = a.q.value(a.pairs.of(step.Observation, action))
 	}
+	discrete.Forbid(a.values, step.Mask)
 	step.Action[0] = float64(discrete.Argmax(a.values, step.Rand))
 }
 

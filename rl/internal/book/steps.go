@@ -14,6 +14,9 @@ type transition struct {
 	action      int
 	reward      float64
 	terminated  bool
+
+	mask     []bool `state:"added"`
+	nextMask []bool `state:"added"`
 }
 
 // discount is the weight of the next state's value. Truncation leaves it whole.
@@ -32,7 +35,11 @@ type recorder struct {
 
 func (r *recorder) record(s *rl.Step) {
 	if len(r.steps) < r.limit {
-		r.steps = append(r.steps, transition{slices.Clone(s.Observation), slices.Clone(s.Next), int(s.Action[0]), s.Reward, s.Terminated})
+		r.steps = append(r.steps, transition{
+			state: slices.Clone(s.Observation), next: slices.Clone(s.Next),
+			action: int(s.Action[0]), reward: s.Reward, terminated: s.Terminated,
+			mask: slices.Clone(s.Mask), nextMask: slices.Clone(s.NextMask),
+		})
 	}
 }
 

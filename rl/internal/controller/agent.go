@@ -65,8 +65,8 @@ type agent struct {
 	trying, best []float64 // weights
 }
 
-func (a *agent) Act(step *rl.Step)    { a.law.act(step.Action, a.trying, step.Observation) }
-func (a *agent) Greedy(step *rl.Step) { a.law.act(step.Action, a.best, step.Observation) }
+func (a *agent) Act(step *rl.Step)    { a.law.act(step.Action, a.trying, step.Observation, step.Mask) }
+func (a *agent) Greedy(step *rl.Step) { a.law.act(step.Action, a.best, step.Observation, step.Mask) }
 
 func (a *agent) Observe(step *rl.Step) bool {
 	a.current.reward += step.Reward

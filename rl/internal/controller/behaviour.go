@@ -56,7 +56,7 @@ func (b *behaviour) of(point []float64) []float64 {
 	weights, action := b.chart.weights(point), make([]float64, b.env.ActionSize())
 	b.vector = b.vector[:0]
 	for _, probe := range b.probes {
-		b.law.act(action, weights, probe)
+		b.law.act(action, weights, probe, nil)
 		if start := len(b.vector); b.env.Actions > 0 {
 			b.vector = append(b.vector, make([]float64, b.env.Actions)...)
 			b.vector[start+int(action[0])] = 1 / math.Sqrt2

@@ -80,7 +80,7 @@ func TestTheWrongNumberOfWeightsIsRefused(t *testing.T) {
 func TestLinearLawSpansBoundedActionsAndLeavesOthers(t *testing.T) {
 	env := physics.Spec{ObservationSize: 1, Low: []float64{2, 2, math.Inf(-1)}, High: []float64{6, 6, math.Inf(1)}}
 	action := make([]float64, 3)
-	lawFor(env).act(action, []float64{0.25, -1, 1}, []float64{2})
+	lawFor(env).act(action, []float64{0.25, -1, 1}, []float64{2}, nil)
 	if want := []float64{5, 2, 2}; !slices.Equal(action, want) {
 		t.Errorf("action %v, want %v", action, want)
 	}

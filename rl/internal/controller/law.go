@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rlsweep/physics"
+	"rlsweep/rl/internal/discrete"
 	"rlsweep/rl/internal/linalg"
 )
 
@@ -13,7 +14,7 @@ type law struct {
 	name  string // of the weights in a checkpoint
 	shape []int  // of the weights
 	low   float64
-	act   func(action, weights, observation []float64)
+	act   func(action, weights, observation []float64, mask []bool)
 }
 
 const (
@@ -55,7 +56,7 @@ func steerLander(w, o []float64) (turn, lift float64) {
 	return turn, lift
 }
 
-func fireLander(action, w, o []float64) {
+func fireLander(action, w, o []float64, _ []bool) {
 	switch turn, lift := steerLander(w, o); {
 	case lift > math.Abs(turn) && lift > w[10]:
 		action[0] = 2
@@ -70,7 +71,7 @@ func fireLander(action, w, o []float64) {
 
 // throttleLander starts each engine at the same threshold as fireLander, and
 // opens it further beyond.
-func throttleLander(action, w, o []float64) {
+func throttleLander(action, w, o []float64, _ []bool) {
 	const gain, sideThreshold = 20, 0.5
 	turn, lift := steerLander(w, o)
 	action[0], action[1] = clamp(gain*(lift-w[10]), -1, 1), 0
@@ -79,13 +80,16 @@ func throttleLander(action, w, o []float64) {
 	}
 }
 
-// chooseLinearly takes the first action of the highest score. Action 0 scores 0,
+// chooseLinearly takes the first allowed action of the highest score. Action 0 scores 0,
 // and each other one its row of weights times the observation.
-func chooseLinearly(action, w, o []float64) {
+func chooseLinearly(action, w, o []float64, mask []bool) {
 	best := 0.0
+	if !discrete.Allowed(mask, 0) {
+		best = math.Inf(-1)
+	}
 	action[0] = 0
 	for row := range len(w) / len(o) {
-		if score := linalg.Dot(w[row*len(o):][:len(o)], o); score > best {
+		if score := linalg.Dot(w[row*len(o):][:len(o)], o); score > best && discrete.Allowed(mask, row+1) {
 			action[0], best = float64(row+1), score
 		}
 	}
@@ -93,8 +97,8 @@ func chooseLinearly(action, w, o []float64) {
 
 // pushLinearly maps each row of weights times the observation from [−1, 1] onto
 // its action's bounds. An unbounded action takes the product as it is.
-func pushLinearly(env physics.Spec) func(action, w, o []float64) {
-	return func(action, w, o []float64) {
+func pushLinearly(env physics.Spec) func(action, w, o []float64, _ []bool) {
+	return func(action, w, o []float64, _ []bool) {
 		for i, low := range env.Low {
 			push, high := linalg.Dot(w[i*len(o):][:len(o)], o), env.High[i]
 			if !math.IsInf(high-low, 0) {

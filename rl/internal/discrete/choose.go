@@ -53,6 +53,9 @@ func Softmax(preferences []float64) {
 // Sample draws an index with the given probabilities.
 func Sample(probabilities []float64, rng *rand.Rand) int {
 	left, last := rng.Float64(), len(probabilities)-1
+	for last > 0 && probabilities[last] == 0 { // or rounding could pick a forbidden action
+		last--
+	}
 	for i, p := range probabilities[:last] {
 		if left -= p; left < 0 {
 			return i

@@ -62,7 +62,7 @@ func (a *agent) Act(step *rl.Step) {
 func (a *agent) explore(step *rl.Step) bool {
 	random := step.Rand.Float64() < a.epsilon(step.Taken)
 	if random {
-		step.Action[0] = float64(step.Rand.IntN(len(a.values)))
+		step.Action[0] = float64(discrete.Uniform(len(a.values), step.Mask, step.Rand))
 	}
 	return random
 }
@@ -71,6 +71,7 @@ func (a *agent) Greedy(step *rl.Step) { a.exploit(step, a.q.Predict(step.Observa
 
 func (a *agent) exploit(step *rl.Step, values []float32) {
 	linalg.Widen(a.values, values)
+	discrete.Forbid(a.values, step.Mask)
 	step.Action[0] = float64(discrete.Argmax(a.values, step.Rand))
 }
 
@@ -116,6 +117,8 @@ func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
 // addGradient differentiates those rows' part in the minibatch's mean of
 //
 //	loss(Q(s, a) − reward − γ·max Q_target(s′, ·)),  the last term absent after termination.
+//
+// The maximum is over the actions that s′ allows.
 func (a *agent) addGradient(sums *totals, rows []int) {
 	r := &a.replay
 	a.valueNextStates(rows)
@@ -149,6 +152,7 @@ func (a *agent) valueNextStates(rows []int) {
 	r.Gather(&a.inputs, a.stale, r.width, r.width)
 	values := a.target.Forward(a.inputs)
 	for k, i := range a.stale {
+		discrete.Forbid(values.Row(k), r.nextMasks.At(i))
 		r.steps[i].nextValue = slices.Max(values.Row(k))
 	}
 }

@@ -164,3 +164,13 @@ func BenchmarkRLZoo(b *testing.B) {
 		"target_every=250 target_rate=1 eps_schedule=linear eps_start=1 eps_end=0.1 eps_steps=12000"
 	nntest.Report(b, nntest.Session(b, Definition, "LunarLander-v3", settings), 3000)
 }
+
+func TestAForbiddenActionGivesNoValueToTheStepBefore(t *testing.T) {
+	a, step := newAgent(t, "gamma=0.9 init=orthogonal target_rate=0")
+	a.target.Values[len(a.target.Values)-1] = 10 // the last action's bias
+	step.Reward, step.NextMask = 1, []bool{true, false}
+	a.Observe(step)
+	if got := train(t, a)["bellman_error"]; got != 1 {
+		t.Errorf("the target is %v", got)
+	}
+}

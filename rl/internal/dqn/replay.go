@@ -2,6 +2,7 @@ package dqn
 
 import (
 	"rlsweep/rl"
+	"rlsweep/rl/internal/discrete"
 	"rlsweep/rl/internal/nn"
 	"rlsweep/rl/internal/offpolicy"
 )
@@ -9,8 +10,9 @@ import (
 // replay keeps the latest steps. A row of the ring is an observation and the next.
 type replay struct {
 	offpolicy.Ring
-	width int
-	steps []record // by slot
+	width     int
+	steps     []record       // by slot
+	nextMasks discrete.Masks `state:"added"` // likewise
 }
 
 type record struct {
@@ -32,6 +34,7 @@ func (r *replay) add(step *rl.Step) {
 		r.steps = append(r.steps, record{})
 	}
 	r.steps[slot] = record{action: int(step.Action[0]), reward: step.Reward, terminated: step.Terminated}
+	r.nextMasks.Set(slot, step.NextMask)
 	nn.Narrow(r.Row(slot), step.Observation)
 	nn.Narrow(r.Row(slot)[r.width:], step.Next)
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"rlsweep/physics"
+	"rlsweep/rl"
 	"rlsweep/rl/internal/discrete"
 )
 
@@ -50,6 +51,15 @@ func checkActions(env physics.Spec) error {
 
 func (s space) continuous() bool { return len(s.low) > 0 }
 
+// mask returns the step's mask if it bears on the agent's choice. An action of several
+// choices is taken for a continuous one, and the loop moves it to the nearest allowed.
+func (s space) mask(step *rl.Step) []bool {
+	if s.continuous() {
+		return nil
+	}
+	return step.Mask
+}
+
 // outputs is the number of scores at a state.
 func (s space) outputs() int { return s.groups * s.levels }
 
@@ -61,9 +71,9 @@ func (s space) act(action, choice []float64) {
 	}
 }
 
-func (s space) random(choice []float64, rng *rand.Rand) {
+func (s space) random(choice []float64, mask []bool, rng *rand.Rand) {
 	if !s.continuous() {
-		choice[0] = float64(rng.IntN(s.levels))
+		choice[0] = float64(discrete.Uniform(s.levels, mask, rng))
 	}
 	for i := range s.low {
 		choice[i] = signed(rng)

@@ -80,6 +80,9 @@ func (a *agent) fitDirection() linalg.Matrix[float32] {
 		rows := d.rows[first:min(first+blockRows, len(d.rows))]
 		if d.apply(&h.values, rows, a.judge.weights); a.method == PG {
 			d.apply(&h.preferences, rows, h.weights)
+			for k := range rows {
+				discrete.Forbid(h.preferences.Row(k), a.replay.masks.At(first+k))
+			}
 			h.toPlainGradient(a.space)
 		}
 		d.project(h.direction, &a.replay, first, h.values)

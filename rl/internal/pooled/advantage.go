@@ -3,6 +3,7 @@ package pooled
 import (
 	"math"
 
+	"rlsweep/rl/internal/discrete"
 	"rlsweep/rl/internal/linalg"
 )
 
@@ -18,7 +19,7 @@ type judge struct {
 	effects
 	weights linalg.Matrix[float32]
 
-	// For each point and group, max A(s,·) − A(s,a) as the round began.
+	// For each point and group, max A(s,·) − A(s,a) as the round began, over the allowed actions.
 	regrets      []float64
 	regretsKnown bool
 	surprises    []surprise // for each point, at the last sweep
@@ -33,6 +34,9 @@ func (a *agent) noteRegrets(first, end int) {
 	j, r := &a.judge, &a.replay
 	j.regrets = resize(j.regrets, len(r.choices))
 	a.design.apply(&j.values, a.design.rows[first:end], j.weights)
+	for k := range j.values.Rows {
+		discrete.Forbid(j.values.Row(k), r.masks.At(first+k))
+	}
 	for i, choice := range r.choices[first*r.groups : end*r.groups] {
 		j.regrets[first*r.groups+i] = a.space.regret(j.values.Data[i*a.space.levels:], choice)
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"rlsweep/rl"
+	"rlsweep/rl/internal/discrete"
 )
 
 const (
@@ -35,12 +36,17 @@ type decision struct {
 func (a *agent) renew(d *decision, step *rl.Step) bool {
 	if d.moved = math.Inf(1); step.Elapsed > 0 {
 		d.moved = a.distance(d.origin, step.Observation)
-		if step.Elapsed-d.made < a.hold.steps && d.moved <= a.hold.distance {
+		if step.Elapsed-d.made < a.hold.steps && d.moved <= a.hold.distance && a.allows(step, d.choice) {
 			return false
 		}
 	}
 	d.choice, d.origin, d.made = resize(d.choice, a.space.groups), append(d.origin[:0], step.Observation...), step.Elapsed
 	return true
+}
+
+// allows reports whether a choice that was made earlier may stand at this step.
+func (a *agent) allows(step *rl.Step, choice []float64) bool {
+	return discrete.Allowed(a.space.mask(step), int(choice[0]))
 }
 
 // distance is in the kernel's widths, and 0 until there is a kernel.
@@ -60,7 +66,7 @@ func (a *agent) Act(step *rl.Step) {
 
 func (a *agent) Greedy(step *rl.Step) {
 	if a.renew(&a.evaluating, step) {
-		a.space.best(a.evaluating.choice, a.prefer(step.Observation), step.Rand)
+		a.space.best(a.evaluating.choice, a.preferAllowed(step), step.Rand)
 	}
 	a.space.act(step.Action, a.evaluating.choice)
 }
@@ -73,17 +79,17 @@ func (a *agent) explore(choice []float64, step *rl.Step) {
 	}
 	switch {
 	case step.Elapsed >= a.exploreSteps:
-		a.space.best(choice, a.prefer(step.Observation), step.Rand)
-	case a.burst > 0: // the choice stands
-	case a.startBurst(a.epsilon.At(step), step):
-		a.space.random(choice, step.Rand)
+		a.space.best(choice, a.preferAllowed(step), step.Rand)
+	case a.burst > 0 && a.allows(step, choice): // the choice stands
+	case a.burst > 0 || a.startBurst(a.epsilon.At(step), step):
+		a.space.random(choice, a.space.mask(step), step.Rand)
 	case a.method == Q:
-		a.space.best(choice, a.prefer(step.Observation), step.Rand)
+		a.space.best(choice, a.preferAllowed(step), step.Rand)
 		a.space.jitter(choice, math.Sqrt(a.epsilon.At(step)), step.Rand)
 	case a.training.moved < a.stillDistance && a.actor.policy != nil:
-		a.space.best(choice, a.prefer(step.Observation), step.Rand)
+		a.space.best(choice, a.preferAllowed(step), step.Rand)
 	default:
-		a.space.sample(choice, a.prefer(step.Observation), step.Rand)
+		a.space.sample(choice, a.preferAllowed(step), step.Rand)
 	}
 }
 
@@ -114,11 +120,19 @@ func (a *agent) prefer(state []float64) []float64 {
 	return a.preferences
 }
 
+// preferAllowed is prefer at a step, with the forbidden actions ruled out.
+func (a *agent) preferAllowed(step *rl.Step) []float64 {
+	preferences := a.prefer(step.Observation)
+	discrete.Forbid(preferences, a.space.mask(step))
+	return preferences
+}
+
 // Observe asks for a round once enough is new to repay one.
 func (a *agent) Observe(step *rl.Step) bool {
 	if step.Elapsed < a.episodeLimit {
 		if step.Elapsed == a.training.made {
 			a.replay.begin(step, a.training.choice)
+			a.replay.masks.Set(len(a.replay.points)-1, a.space.mask(step))
 			a.decisions++
 		}
 		a.replay.extend(step, a.gamma)

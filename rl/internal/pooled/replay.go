@@ -8,6 +8,7 @@ import (
 
 	"rlsweep/physics/exact"
 	"rlsweep/rl"
+	"rlsweep/rl/internal/discrete"
 	"rlsweep/rl/internal/linalg"
 )
 
@@ -46,6 +47,7 @@ type replay struct {
 	dims   int
 	states []float64
 	steps  int
+	masks  discrete.Masks `state:"added"` // of the points that are steps
 
 	// What evict took from the design, until the design has caught up.
 	dropped   record
@@ -179,6 +181,7 @@ func (r *replay) compact() {
 			r.points[kept] = p
 			copy(r.state(kept), r.state(i))
 			copy(r.choice(kept), r.choice(i))
+			r.masks.Set(kept, r.masks.At(i))
 			kept++
 		case p.row != noRow:
 			r.freedRows = append(r.freedRows, p.row)
@@ -186,4 +189,5 @@ func (r *replay) compact() {
 		endsStep = p.isStep
 	}
 	r.points, r.states, r.choices = r.points[:kept], r.states[:kept*r.dims], r.choices[:kept*r.groups]
+	r.masks = r.masks[:min(kept, len(r.masks))]
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"rlsweep/rl"
+	"rlsweep/rl/internal/discrete"
 	"rlsweep/rl/internal/linalg"
 	"rlsweep/rl/internal/nn"
 )
@@ -69,16 +70,23 @@ func (s *settings) New(job rl.Job) rl.Agent {
 	return a
 }
 
-// consider sets the distribution of actions to the policy's at an observation.
-func (a *agent) consider(observation []float64) {
-	a.inputs.Resize(1, len(observation))
-	nn.Narrow(a.inputs.Data, observation)
+// consider sets the distribution of actions to the policy's at a step's observation.
+func (a *agent) consider(step *rl.Step) {
+	a.inputs.Resize(1, len(step.Observation))
+	nn.Narrow(a.inputs.Data, step.Observation)
 	a.normaliser.apply(a.inputs.Data)
-	a.actions.set(a.policy.Forward(a.inputs).Data)
+	a.setActions(a.policy.Forward(a.inputs).Data, step.Mask)
+}
+
+// setActions sets the distribution from the policy's outputs, which it spoils. A forbidden
+// action has probability 0, and so its output gets no gradient.
+func (a *agent) setActions(outputs []float32, mask []bool) {
+	discrete.Forbid(outputs, mask)
+	a.actions.set(outputs)
 }
 
 func (a *agent) Act(step *rl.Step) {
-	a.consider(step.Observation)
+	a.consider(step)
 	a.explore(step)
 }
 
@@ -92,7 +100,7 @@ func (a *agent) explore(step *rl.Step) {
 }
 
 func (a *agent) Greedy(step *rl.Step) {
-	a.consider(step.Observation)
+	a.consider(step)
 	a.actions.mode(step.Action, step.Rand)
 	a.actions.confine(step.Action)
 }

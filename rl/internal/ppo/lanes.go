@@ -15,7 +15,7 @@ func (a *agent) ActTogether(steps []*rl.Step) {
 		a.normaliser.apply(a.inputs.Data)
 		outputs := a.policy.Forward(a.inputs)
 		for i, step := range chunk {
-			a.actions.set(outputs.Row(i))
+			a.setActions(outputs.Row(i), step.Mask)
 			a.explore(step)
 		}
 	}

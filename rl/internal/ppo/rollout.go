@@ -6,6 +6,7 @@ import (
 
 	"rlsweep/physics"
 	"rlsweep/rl"
+	"rlsweep/rl/internal/discrete"
 	"rlsweep/rl/internal/nn"
 )
 
@@ -15,6 +16,7 @@ type rollout struct {
 	steps              []record
 	observations, next []float32
 	actions            []float64
+	masks              discrete.Masks
 	width, actionWidth int
 
 	following []*record // for each lane, while going backwards
@@ -47,6 +49,7 @@ func (r *rollout) add(step *rl.Step, action []float64, logProb float64) {
 	nn.Narrow(r.observations[i*r.width:], step.Observation)
 	nn.Narrow(r.next[i*r.width:], step.Next)
 	copy(r.action(i), action)
+	r.masks.Set(i, step.Mask)
 	r.steps = append(r.steps, record{lane: step.Lane, reward: step.Reward, logProb: logProb, terminated: step.Terminated, truncated: step.Truncated})
 }
 
@@ -95,7 +98,10 @@ func standardise(figures []float64) standardiser {
 }
 
 // minibatch holds the figures of some steps side by side.
-type minibatch struct{ logProbs, advantages, targets []float64 }
+type minibatch struct {
+	rows                          []int // in the rollout
+	logProbs, advantages, targets []float64
+}
 
 // gather reads the listed steps in a loop of their own, in which cache misses overlap.
 func (m *minibatch) gather(r *rollout, rows []int) {
@@ -105,10 +111,10 @@ func (m *minibatch) gather(r *rollout, rows []int) {
 		step := &r.steps[i]
 		logProbs[k], advantages[k], targets[k] = step.logProb, step.advantage(), step.target
 	}
-	*m = minibatch{logProbs, advantages, targets}
+	*m = minibatch{rows, logProbs, advantages, targets}
 }
 
 // part is so many steps, from the first on.
 func (m *minibatch) part(first, steps int) minibatch {
-	return minibatch{m.logProbs[first:][:steps], m.advantages[first:][:steps], m.targets[first:][:steps]}
+	return minibatch{m.rows[first:][:steps], m.logProbs[first:][:steps], m.advantages[first:][:steps], m.targets[first:][:steps]}
 }

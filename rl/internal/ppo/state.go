@@ -9,7 +9,7 @@ import (
 
 func (a *agent) fields() state.Fields {
 	r := a.rollout
-	own := state.Fields{a.rng, a.drawn.Data, a.logProbs, &r.steps, r.observations, r.next, r.actions, &a.normaliser, &a.clock, &a.left}
+	own := state.Fields{a.rng, a.drawn.Data, a.logProbs, &r.steps, r.observations, r.next, r.actions, &a.normaliser, &a.clock, &a.left, state.Added{Field: &r.masks}}
 	return slices.Concat(own, a.policyAdam.Fields(), a.valueAdam.Fields())
 }
 

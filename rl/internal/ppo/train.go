@@ -139,7 +139,7 @@ func (a *agent) addPolicyGradient(totals *policyTotals, steps minibatch, advanta
 	a.gradient.Resize(outputs.Rows, outputs.Cols)
 	for k, oldLogProb := range steps.logProbs {
 		action := a.taken.Row(k)
-		a.actions.set(outputs.Row(k))
+		a.setActions(outputs.Row(k), a.rollout.masks.At(steps.rows[k]))
 		logRatio := a.actions.logProb(action) - oldLogProb
 		ratio, advantage := math.Exp(logRatio), advantages.apply(steps.advantages[k])
 

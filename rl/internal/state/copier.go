@@ -9,6 +9,7 @@ import (
 // copier walks data in one order for writing and for reading.
 type copier struct {
 	reading bool
+	edition edition
 	move    func([]byte) error // writes these bytes, or fills them
 	err     error              // the first, after which nothing moves
 
@@ -21,8 +22,8 @@ type copier struct {
 const absent = -1
 
 func (c *copier) all(fields Fields) error {
-	c.expect(fields.layout())
-	for _, field := range fields {
+	c.agreeOnEdition(fields)
+	for _, field := range c.edition.entries(fields) {
 		if v := reflect.ValueOf(field); v.Kind() == reflect.Slice {
 			c.expect(v.Len())
 			c.elements(v)
@@ -31,6 +32,19 @@ func (c *copier) all(fields Fields) error {
 		}
 	}
 	return c.err
+}
+
+// agreeOnEdition writes the fields' layout, or finds the edition that has the one it reads.
+func (c *copier) agreeOnEdition(fields Fields) {
+	current := whole.layout(fields)
+	stored := c.number(current)
+	switch {
+	case c.err != nil || stored == current:
+	case stored == original.layout(fields):
+		c.edition = original
+	default:
+		c.err = ErrLayout
+	}
 }
 
 func (c *copier) memory(start unsafe.Pointer, size uintptr) {
@@ -73,7 +87,9 @@ func (c *copier) value(v reflect.Value) {
 		c.memory(address, v.Type().Size())
 	case kind == reflect.Struct:
 		for i := range v.NumField() {
-			c.value(v.Field(i))
+			if c.edition == whole || c.edition.holds(v.Type().Field(i)) {
+				c.value(v.Field(i))
+			}
 		}
 	case kind == reflect.Array:
 		c.elements(v.Slice(0, v.Len()))

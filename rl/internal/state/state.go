@@ -1,16 +1,13 @@
 // Package state copies plain data, unexported fields included, to a stream and back,
 // bit for bit. It is for snapshots, which are a cache: the stream follows the data's
 // layout, and a program whose fields differ refuses it. So when a field's meaning
-// changes, rename it.
+// changes, rename it. A new field whose zero value means the old behaviour can be
+// marked as [Added], and older streams are then still read.
 package state
 
 import (
 	"errors"
-	"fmt"
-	"hash/fnv"
 	"io"
-	"reflect"
-	"strings"
 )
 
 // ErrLayout says that a stream was written from other fields.
@@ -39,32 +36,4 @@ func (f Fields) Read(r io.Reader) error {
 		return err
 	}}
 	return c.all(f)
-}
-
-// layout is a digest of the fields' types, down to their own fields' names.
-func (f Fields) layout() int {
-	var text strings.Builder
-	seen := map[reflect.Type]bool{}
-	for _, field := range f {
-		describe(&text, reflect.TypeOf(field), seen)
-	}
-	hash := fnv.New64a()
-	fmt.Fprint(hash, text.String())
-	return int(hash.Sum64())
-}
-
-func describe(w io.Writer, t reflect.Type, seen map[reflect.Type]bool) {
-	if fmt.Fprint(w, t, t.Size(), ";"); seen[t] {
-		return
-	}
-	seen[t] = true
-	switch t.Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
-		describe(w, t.Elem(), seen)
-	case reflect.Struct:
-		for i := range t.NumField() {
-			fmt.Fprint(w, t.Field(i).Name, ":")
-			describe(w, t.Field(i).Type, seen)
-		}
-	}
 }

@@ -65,3 +65,29 @@ func TestOtherFieldsAndCutStreamsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAStreamFromBeforeFieldsWereAddedIsRead(t *testing.T) {
+	var stream *bytes.Buffer
+	{
+		type step struct {
+			ended bool
+			name  string
+			last  bool
+		}
+		stream = written(t, Fields{&[]step{{true, "a", true}}, []int{7}})
+	}
+	type step struct {
+		ended bool
+		mask  []bool `state:"added"`
+		name  string
+		last  bool
+	}
+	var steps []step
+	numbers, more := []int{0}, 3
+	if err := (Fields{&steps, Added{&more}, numbers}).Read(stream); err != nil {
+		t.Fatal(err)
+	}
+	if want := []step{{true, nil, "a", true}}; !reflect.DeepEqual(steps, want) || numbers[0] != 7 || more != 3 {
+		t.Errorf("read %v, %v and %v", steps, numbers, more)
+	}
+}
