@@ -27,7 +27,7 @@ func (p *Packer) AddDecisions(sources []*Source) error {
 			c := copyOf{source: s}
 			file, at, err := s.record(searchDir, name)
 			if c.file = file; err == nil {
-				err = s.Decisions().Read(s.Path(searchDir, name), &c.decision)
+				err = decodeDecision(file, &c.decision)
 			}
 			if err != nil {
 				return s.Unreadable(at, err)

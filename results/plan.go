@@ -41,7 +41,7 @@ type planHeader struct {
 	stamp
 	Grid   string   `json:"grid"`
 	Seeds  []int64  `json:"seeds"`
-	Origin string   `json:"origin,omitempty"` // the first release has none
+	Origin string   `json:"origin,omitempty"` // older plans have none
 	Search *Search  `json:"search,omitzero"`
 	Arms   []string `json:"arms,omitempty"`
 

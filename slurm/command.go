@@ -1,5 +1,10 @@
 // Package slurm talks to Slurm through sbatch, squeue and scontrol, which every
 // site has. It never uses sacct, which needs a database that some sites lack.
+//
+// It knows nothing of grids or run folders. An [Array] with its [Options] becomes an sbatch
+// command, [Queue] lists tasks, and [CurrentJob] tells a task what it was given, which
+// [Job.Request] turns back into options. Sites wrap these programs and versions word their
+// answers differently, so each answer is read by patterns, and the user's variables are kept out of it.
 package slurm
 
 import (

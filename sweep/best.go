@@ -3,6 +3,7 @@ package sweep
 import (
 	"fmt"
 	"io"
+
 	"rlsweep/param"
 	"rlsweep/results"
 	"rlsweep/results/rank"
@@ -53,4 +54,9 @@ func unpinned(log io.Writer, catalog Catalog, winner results.Job) string {
 		fmt.Fprintf(log, "warning: %s or %s has changed since config %s won, so the grid runs other code than was ranked\n", winner.Agent, winner.Env, winner.ConfigID)
 	}
 	return config.Params
+}
+
+// EpisodeLimit is for [rank.Query].
+func (c Catalog) EpisodeLimit(env string, options param.Object) (steps int, known bool) {
+	return plan.Catalog(c).EpisodeLimit(env, options)
 }

@@ -35,7 +35,8 @@ type preview struct {
 }
 
 func (p *Plan) preview() (preview, error) {
-	stage, err := schedule.Current(p.sweep.Schedule())
+	stages := p.sweep.Schedule()
+	stage, err := stages.Current()
 	var stopped error
 	if errors.Is(err, schedule.ErrStopped) && stage.Plan != nil {
 		stopped = err
@@ -43,8 +44,8 @@ func (p *Plan) preview() (preview, error) {
 		return preview{}, err
 	}
 	// A search's stored decisions lead past jobs that have since lost a file, or been asked for evaluations.
-	if p.sweep.Plan.Search != nil {
-		if work, err := schedule.Next(p.sweep.Schedule(), plan.Shard{}, false); err == nil && len(work.Todo) > 0 {
+	if stages.Steered {
+		if work, err := stages.Work(0, plan.Shard{}, false); err == nil && len(work.Todo) > 0 {
 			stage = work.Stage
 		}
 	}
@@ -90,17 +91,17 @@ func (p *Plan) Print(w io.Writer) error {
 		return err
 	}
 	stages := p.sweep.Schedule()
-	outlines := stages.Outlines()
+	outlines := stages.Outlines
 	if whole := p.sweep.Plan; whole.Search != nil {
 		printSearch(w, whole, outlines)
-		fmt.Fprintf(w, "Now at %s of %d, %s:\n", schedule.Name(stages, v.stage.Index), len(outlines), outlines[v.stage.Index].Summary)
+		fmt.Fprintf(w, "Now at %s of %d, %s:\n", stages.Name(v.stage.Index), len(outlines), outlines[v.stage.Index].Summary)
 	} else {
 		fmt.Fprintf(w, "%s: %s x %s = %s\n", v.Name, words.Counted(len(whole.Configs), "config"), words.Counted(len(v.Seeds), "seed"), words.Counted(whole.Len(), "job"))
 		if len(outlines) > 1 {
 			for k, outline := range outlines {
-				fmt.Fprintf(w, "%s: %s\n", stageTitle(stages, k), outline.Summary)
+				fmt.Fprintf(w, "%s: %s\n", capitalised(stages.Name(k)), outline.Summary)
 			}
-			fmt.Fprintf(w, "Now at %s:\n", schedule.Name(stages, v.stage.Index))
+			fmt.Fprintf(w, "Now at %s:\n", stages.Name(v.stage.Index))
 		}
 	}
 	if len(v.jobs) > 0 {

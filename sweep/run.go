@@ -58,44 +58,60 @@ type RunOptions struct {
 // has failed, once the others have run, and ctx's error soon after ctx ends.
 func (p *Plan) Run(ctx context.Context, o RunOptions) error {
 	o.Out, o.Log = cmp.Or(o.Out, io.Discard), cmp.Or(o.Log, io.Discard)
-	if p.sweep.Plan.Search != nil {
-		return p.runSearch(ctx, o)
-	}
-	stages := p.sweep.Schedule()
-	outlines := stages.Outlines()
-	var summary runner.Summary
+	stages := p.sweep.Bound(o.Version).Schedule()
+	var total runner.Summary
 	var findings runner.Findings
 	var last schedule.Stage
 	for stage, err := range stages.Stages() {
 		if err != nil {
+			return refuseUnwritable(err)
+		}
+		summary, err := p.runStage(ctx, stages, stage, &findings, o)
+		if err != nil {
 			return err
 		}
-		if last = stage; len(outlines) > 1 {
-			fmt.Fprintf(o.Log, "%s of %d: %s\n", stageTitle(stages, stage.Index), len(outlines), outlines[stage.Index].Summary)
-		}
-		if summary, err = p.runStage(ctx, stage, &findings, o); err != nil {
-			return err
+		if last = stage; stage.Dir == p.sweep.Dir { // a short rung's jobs lie elsewhere
+			total.Ran, total.Done, total.Failed = total.Ran+summary.Ran, total.Done+summary.Done, total.Failed+summary.Failed
 		}
 	}
-	if last.Index+1 < len(outlines) {
+	if last.Index+1 < len(stages.Outlines) {
 		return p.explainWait(stages, last, o)
 	}
-	return p.conclude(ctx, summary, o)
-}
-
-// stageTitle is a stage's name at the start of a sentence.
-func stageTitle(stages schedule.Schedule, index int) string {
-	return capitalised(schedule.Name(stages, index))
+	return p.conclude(ctx, total, o)
 }
 
 func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
-func (p *Plan) runStage(ctx context.Context, stage schedule.Stage, findings *runner.Findings, o RunOptions) (runner.Summary, error) {
-	w, err := stage.Work(plan.Shard(o.Shard), o.RetryFailed)
-	todo, before := w.Todo, w.Summary
-	if err != nil {
-		return before, err
+// runStage runs what a stage lacks. In a steered sweep it tries the jobs that fail again.
+func (p *Plan) runStage(ctx context.Context, stages schedule.Schedule, stage schedule.Stage, findings *runner.Findings, o RunOptions) (summary runner.Summary, err error) {
+	tries, what := 1, stages.Outlines[stage.Index].Summary
+	if stages.Steered {
+		tries = schedule.Tries
 	}
+	for range tries {
+		w, err := stage.Work(plan.Shard(o.Shard), o.RetryFailed)
+		if err != nil {
+			return summary, err
+		}
+		ran := summary.Ran
+		if len(w.Todo) == 0 && stages.Steered { // most of whose stages are long done, and not worth a line
+			w.Ran = ran
+			return w.Summary, refuseUnwritable(w.Begin(o.Version))
+		}
+		if len(stages.Outlines) > 1 {
+			fmt.Fprintf(o.Log, "%s of %d: %s\n", capitalised(stages.Name(stage.Index)), len(stages.Outlines), what)
+		}
+		if summary, err = p.runWork(ctx, w, findings, o); err != nil {
+			return summary, err
+		}
+		summary.Ran += ran
+		what, o.RetryFailed = "the failed jobs again", false
+	}
+	return summary, nil
+}
+
+func (p *Plan) runWork(ctx context.Context, w schedule.Work, findings *runner.Findings, o RunOptions) (runner.Summary, error) {
+	todo, before := w.Todo, w.Summary
 	jobs := before.Done + before.Failed + before.Left
 	for _, warning := range w.Superseded() {
 		findings.Say(o.Log, "warning: "+warning)
@@ -103,10 +119,8 @@ func (p *Plan) runStage(ctx context.Context, stage schedule.Stage, findings *run
 	if err := runner.CheckAnyFits(todo); err != nil {
 		return before, runner.Refused(err)
 	}
-	if err := w.Begin(o.Version); unwritable(err) {
-		return before, runner.Refused(fmt.Errorf("%w; choose a run folder that you can write to with --out", err))
-	} else if err != nil {
-		return before, err
+	if err := w.Begin(o.Version); err != nil {
+		return before, refuseUnwritable(err)
 	}
 	fmt.Fprintf(o.Log, "%s: %s, %d done, %d to run\n", p.sweep.Plan.Name, words.Counted(jobs, "job"), before.Done, len(todo))
 	if len(todo) == 0 {
@@ -114,7 +128,7 @@ func (p *Plan) runStage(ctx context.Context, stage schedule.Stage, findings *run
 	}
 	// With the longest first, no worker is left with a long job at the end.
 	slices.SortStableFunc(todo, func(a, b plan.Job) int { return cmp.Compare(b.Config.Cost.Seconds, a.Config.Cost.Seconds) })
-	summary, err := runner.Run(ctx, stage.Dir, todo, runner.Options{
+	summary, err := runner.Run(ctx, w.Dir, todo, runner.Options{
 		Catalog: p.sweep.Catalog, Version: o.Version, Workers: o.Workers, RetryFailed: o.RetryFailed, Log: o.Log, Findings: findings,
 	})
 	summary.Done, summary.Failed = summary.Done+before.Done, summary.Failed+before.Failed
@@ -124,10 +138,14 @@ func (p *Plan) runStage(ctx context.Context, stage schedule.Stage, findings *run
 	return summary, err
 }
 
-// unwritable tells a path that can never be written from a disk that is full or failing.
-func unwritable(err error) bool {
-	causes := []error{fs.ErrPermission, fs.ErrNotExist, fs.ErrExist, syscall.EROFS}
-	return slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
+// refuseUnwritable tells a path that can never be written from a disk that is full or failing.
+func refuseUnwritable(err error) error {
+	for _, cause := range []error{fs.ErrPermission, fs.ErrNotExist, fs.ErrExist, syscall.EROFS} {
+		if errors.Is(err, cause) {
+			return runner.Refused(fmt.Errorf("%w; choose a run folder that you can write to with --out", err))
+		}
+	}
+	return err
 }
 
 // explainWait ends a run that cannot go on from its last stage.
@@ -136,18 +154,18 @@ func (p *Plan) explainWait(stages schedule.Schedule, last schedule.Stage, o RunO
 	if err != nil {
 		return err
 	}
-	if len(w.Todo) > 0 {
+	if len(w.Todo) > 0 && !stages.Steered {
 		return fmt.Errorf("%s failed, and %s needs every result of the one before; for the reasons: %s",
-			words.Counted(len(w.Todo), "job"), schedule.Name(stages, last.Index+1), p.sweep.Command("status"))
+			words.Counted(len(w.Todo), "job"), stages.Name(last.Index+1), p.sweep.Command("status"))
 	}
-	fmt.Fprintf(o.Out, "%s waits for the other shards. When they have ended, run the same command.\n", stageTitle(stages, last.Index+1))
+	fmt.Fprintf(o.Out, "%s waits for the other shards. When they have ended, run the same command.\n", capitalised(stages.Name(last.Index+1)))
 	return nil
 }
 
 func (p *Plan) conclude(ctx context.Context, s runner.Summary, o RunOptions) error {
 	// Shards may be many, and each would read the whole folder.
 	if s.Done > 0 && o.Shard.Count <= 1 {
-		ranking, err := rank.Read(ctx, rank.Query{}, results.Open(p.sweep.Dir, o.Version))
+		ranking, err := rank.Read(ctx, rank.Query{EpisodeLimit: Catalog(p.sweep.Catalog).EpisodeLimit}, results.Open(p.sweep.Dir, o.Version))
 		if err != nil {
 			return err
 		}
@@ -157,11 +175,25 @@ func (p *Plan) conclude(ctx context.Context, s runner.Summary, o RunOptions) err
 	if s.Done > 0 {
 		fmt.Fprintln(o.Out, "Next:", slurm.ShellLine("sweep", "report", p.sweep.Dir))
 	}
-	if s.Failed > 0 && p.sweep.Plan.Search != nil {
-		return p.excuseFailures(s.Failed, o)
-	} else if s.Failed > 0 {
-		return fmt.Errorf("%s failed; for the reasons: %s\nThe same command tries them again, but those that diverged only with --retry-failed",
-			words.Counted(s.Failed, "job"), p.sweep.Command("status"))
+	if s.Failed == 0 {
+		return nil
 	}
+	return p.judgeFailures(s.Failed, o)
+}
+
+// judgeFailures lets a steered sweep succeed whose only failures were before its last stage, where some are to be expected.
+func (p *Plan) judgeFailures(failed int, o RunOptions) error {
+	stages, reasons := p.sweep.Schedule(), "for the reasons: "+p.sweep.Command("status")
+	if !stages.Steered {
+		return fmt.Errorf("%s failed; %s\nThe same command tries them again, but those that diverged only with --retry-failed", words.Counted(failed, "job"), reasons)
+	}
+	w, err := stages.Work(len(stages.Outlines)-1, plan.Shard(o.Shard), false)
+	if err != nil {
+		return err
+	}
+	if unconfirmed := w.Failed + w.Left; unconfirmed > 0 {
+		return fmt.Errorf("%s failed after the tuning; %s", words.Counted(unconfirmed, "job"), reasons)
+	}
+	fmt.Fprintf(o.Log, "warning: %s diverged or failed, and %s took each for the worst score; %s\n", words.Counted(failed, "job"), strings.ToLower(stages.Method), reasons)
 	return nil
 }

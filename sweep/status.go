@@ -102,8 +102,8 @@ func (p *Plan) status(q cluster.Queue, shard Shard) (*Status, error) {
 		status.again = p.sweep.Command("submit")
 	}
 	stages, decided := p.sweep.Schedule(), 0
-	method, _ := stages.Words()
-	chained := p.sweep.Plan.Search != nil && q.Chained()
+	method, outlines := stages.Method, stages.Outlines
+	chained := stages.Steered && q.Chained()
 	for stage, err := range stages.Stages() {
 		if damaged, ok := errors.AsType[results.UnreadableError](err); ok {
 			status.Notes = append(status.Notes, fmt.Sprintf("%s cannot go on, as %s cannot be read; --verify gives the remedy", method, damaged.Path))
@@ -123,17 +123,16 @@ func (p *Plan) status(q cluster.Queue, shard Shard) (*Status, error) {
 		for _, job := range plan.Shard(shard).Of(stage.Jobs()) {
 			c.count(job.ID, job.Config.Label, job.Seed, job.Config.Outputs)
 		}
-		if stage.Judged {
+		if stage.Spared {
 			status.spared += status.Failed - failed
 		}
 		decided++
 	}
-	outlines := stages.Outlines()
 	for k := decided; k < len(outlines); k++ {
 		status.addUntried(outlines[k].Jobs/max(shard.Count, 1), q.Awaits(k) || chained)
 	}
 	if len(outlines) > 1 {
-		status.Notes = append(status.Notes, fmt.Sprintf("%s is at %s of %d", method, schedule.Name(stages, decided-1), len(outlines)))
+		status.Notes = append(status.Notes, fmt.Sprintf("%s is at %s of %d", method, stages.Name(decided-1), len(outlines)))
 	}
 	status.Jobs = status.total()
 	return status, nil

@@ -36,7 +36,7 @@ func (p *Plan) wait(ctx context.Context, again string, o RunOptions) error {
 		fmt.Fprintln(o.Log, "The tasks go on without this command; see", p.sweep.Command("status"))
 		return err
 	}
-	if _, err := schedule.Current(p.sweep.Schedule()); errors.Is(err, schedule.ErrStopped) {
+	if _, err := p.sweep.Schedule().Current(); errors.Is(err, schedule.ErrStopped) {
 		return err
 	}
 	if left := last.Jobs - last.Done - last.Failed; left > 0 {
@@ -67,7 +67,7 @@ func (p *Plan) follow(ctx context.Context, shard Shard, bar *progress.Bar) (*Sta
 			}
 			bar.Set(status.Done + status.Failed)
 			// A search's array may have queued the next, and ended, while the queue was being read.
-			if len(status.Arrays) == 0 && (idle || p.sweep.Plan.Search == nil) {
+			if len(status.Arrays) == 0 && (idle || !p.sweep.Schedule().Steered) {
 				return status, nil
 			}
 			idle = len(status.Arrays) == 0

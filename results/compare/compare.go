@@ -1,6 +1,10 @@
 // Package compare sets labels side by side over environments, by the methods of
 // Agarwal et al., "Deep Reinforcement Learning at the Edge of the Statistical
 // Precipice", 2021. docs/compare.md gives the rules.
+//
+// From a ranking it chooses the runs that stand for each label on each task (choose.go), and maps their
+// scores onto the task's range (ranges.go). The aggregates get their intervals from a seeded bootstrap
+// (aggregate.go, sample.go). Whatever makes the comparison unfair becomes a warning (flaws.go).
 package compare
 
 import (

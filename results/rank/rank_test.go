@@ -3,13 +3,14 @@ package rank_test
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
+	"testing"
+
 	"rlsweep/results"
 	. "rlsweep/results/resultstest"
 	"rlsweep/results/score"
 	"rlsweep/rl"
-	"slices"
-	"strings"
-	"testing"
 
 	"rlsweep/results/rank"
 )
@@ -35,9 +36,9 @@ func TestSteadyBeatsLuckyAndDiverging(t *testing.T) {
 	SaveScores(t, f, "B", `"reg":0.1,"gamma":0.9`, 200, 200, 200, 200)
 	SaveScores(t, f, "C", `"reg":1e-09,"gamma":0.9`, 250, Diverges, Diverges, Diverges)
 	const want = `LunarLander-v3, 4 episodes: 3 configs
-rank  label       reg  score       95% interval  seeds           success  solved at     cpu       vs leader      p  config
-   1  kernel-q    0.1  200.0                  -  4                  100%          1  0.75 s               -      -  B
-   2  kernel-q      1    0.0  -2151.3 to 2151.3  4                   25%          -  0.75 s  300.0 ± 1591.2  0.591  A
+rank     label    reg  score       95% interval           seeds  success  solved at     cpu       vs leader      p  config
+   1  kernel-q    0.1  200.0                  -               4     100%          1  0.75 s               -      -  B
+   2  kernel-q      1    0.0  -2151.3 to 2151.3               4      25%          -  0.75 s  300.0 ± 1591.2  0.591  A
    3  kernel-q  1e-09    0.0    -268.9 to 268.9  4 (3 diverged)      25%          -  0.75 s  -137.5 ± 198.9  0.115  C
 `
 	RequireText(t, rankOf(t, f, score.Rule{}).Text(0), want, "counts as the worst score seen, 0.0")

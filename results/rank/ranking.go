@@ -1,5 +1,12 @@
 // Package rank reads run folders, orders their configs by their seeds' scores, and
 // writes the outcome as text or JSON. docs/analysis.md gives the rules.
+//
+// [Read] goes in three steps. Each job becomes a [Run], by package score (read.go, run.go). The runs
+// are gathered into configs, to which the folder's plans add labels, missing seeds and a search's
+// picks (tally.go, search.go). The configs that faced one task then make a [Group], in which they
+// are summed up, ordered and compared (task.go, ranking.go). The other files word the outcome.
+//
+// It knows no agent or environment: only what the folders hold, and what the [Query] tells it.
 package rank
 
 import (
@@ -21,7 +28,8 @@ type Config struct {
 	ID, Label, Agent, Env      string
 	AgentRevision, EnvRevision int
 	Params                     param.Object
-	Example                    results.Job // one of its jobs
+	Task                       param.Object // those that say what it faced, by key
+	Example                    results.Job  // one of its jobs
 	Runs                       []Run
 	SeedBlocks                 map[int64]bool  // in which it has a job, ranked or not
 	HalvedAmong                map[int64]int   // by block of seeds, the configs of its label that began halving

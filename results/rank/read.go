@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"rlsweep/param"
 	"rlsweep/results"
 	"rlsweep/results/internal/where"
 	"rlsweep/results/score"
@@ -20,6 +21,9 @@ type Query struct {
 	Where  []string   // conditions, as for [where.Parse]
 	Curves bool       // runs keep their curves
 	Memo   *Memo      // may be nil
+
+	// EpisodeLimit, if set, gives the max_steps of an environment with these options, if it is known.
+	EpisodeLimit func(env string, options param.Object) (steps int, known bool)
 }
 
 // Memo serves one who asks the same query again and again. A finished job's rows
@@ -61,6 +65,7 @@ func Read(ctx context.Context, q Query, folders ...*results.Folder) (*Ranking, e
 		return nil, err
 	}
 	t.notePlanned()
+	t.noteTasks()
 	t.noteSearches()
 	t.All = slices.SortedFunc(maps.Values(t.configs), func(a, b *Config) int { return cmp.Compare(a.ID, b.ID) })
 	t.Groups = Rank(t.All, t.Rule)

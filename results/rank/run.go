@@ -48,7 +48,7 @@ func (q Query) readRun(folder *results.Folder, file *results.JobFile, job result
 		run.Success = score.Mean(rows.Successes[rows.From:])
 	}
 	var recorded bool
-	if run.Seconds, recorded = file.CPUSeconds(); !recorded { // as in the first release's files
+	if run.Seconds, recorded = file.CPUSeconds(); !recorded { // older files have only wall times
 		run.Seconds = run.TrainSeconds + floats.Sum(file.Column("play_seconds").Floats)
 	}
 	if q.Curves {

@@ -3,12 +3,13 @@ package rank_test
 import (
 	"errors"
 	"fmt"
+	"strings"
+	"testing"
+
 	"rlsweep/results"
 	"rlsweep/results/rank"
 	. "rlsweep/results/resultstest"
 	"rlsweep/rl"
-	"strings"
-	"testing"
 
 	"rlsweep/results/score"
 )
@@ -24,8 +25,8 @@ func TestEachRuleScoresItsOwnRows(t *testing.T) {
 		{Metric: "steps"}: 10, {Metric: "metrics.steps"}: 1, {Metric: "steps", Evals: true}: 10, {Metric: "return", Last: 1}: 32,
 	} {
 		r := rankOf(t, f, by)
-		alone, err := r.Rule.Job(f, "a-0")
-		if got := r.Groups[0].Leader().Score; got != want || alone != want || err != nil {
+		alone, err := r.Rule.Judge(f, "a-0", results.Done)
+		if got := r.Groups[0].Leader().Score; got != want || alone.Score != want || err != nil {
 			t.Errorf("%+v: ranked at %v and scored alone at %v (%v), want %v", by, got, alone, err, want)
 		}
 	}
@@ -45,8 +46,8 @@ func TestARuleThatFitsNoJobIsRefusedWithItsCause(t *testing.T) {
 	}
 	_, err := rank.Read(t.Context(), rank.Query{Where: []string{"agent=ppo"}}, f)
 	RequireText(t, fmt.Sprint(err), "there are kernel-q")
-	if _, err := (score.Rule{Metric: "cost"}).Job(f, "a-0"); !errors.Is(err, score.ErrNone) {
-		t.Errorf("a job without the metric gives %v", err)
+	if o, err := (score.Rule{Metric: "cost"}).Judge(f, "a-0", results.Done); o.Fate != score.Lacking {
+		t.Errorf("a job without the metric gives %+v, %v", o, err)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"rlsweep/results/words"
 )
 
 // none stands in a cell that has no value.
@@ -52,7 +54,7 @@ func (g *Group) Columns() []Column {
 		{"seeds", true, (*Config).seedsCell},
 		{"success", false, func(c *Config) string { return ifKnown(c.Success, fmt.Sprintf("%.0f%%", 100*c.Success)) }},
 		{"solved at", false, func(c *Config) string { return ifKnown(c.SolvedAt, fmt.Sprintf("%.0f", c.SolvedAt)) }},
-		{"cpu", false, func(c *Config) string { return ifKnown(c.Seconds, duration(c.Seconds)) }},
+		{"cpu", false, func(c *Config) string { return ifKnown(c.Seconds, words.Span(c.Seconds)) }},
 		{"vs leader", false, func(c *Config) string {
 			if !known(c.DifferenceMargin) {
 				return score(c.Difference)
@@ -119,16 +121,6 @@ func (c *Config) pCell() string {
 		return "<0.001"
 	}
 	return ifKnown(c.P, fmt.Sprintf("%.3f", c.P))
-}
-
-func duration(seconds float64) string {
-	switch {
-	case seconds < 10:
-		return fmt.Sprintf("%.2f s", seconds)
-	case seconds < 600:
-		return fmt.Sprintf("%.0f s", seconds)
-	}
-	return fmt.Sprintf("%.0f min", seconds/60)
 }
 
 func known(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

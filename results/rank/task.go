@@ -18,21 +18,29 @@ func definesTask(key string) bool {
 // IsLength reports whether key says how long a job runs.
 func IsLength(key string) bool { return key == "episodes" || key == "total_steps" }
 
-// incidental keys are stored with a job, but change nothing in its rows. The
-// first release's files do not list them, and have these two.
+// incidental keys are stored with a job, but change nothing in its rows. Older
+// files do not list them, and have these two.
 func (c *Config) incidental(key string) bool {
 	return key == "timeout" || key == "env.timeout" || slices.Contains(c.Unhashed, key)
 }
 
+// noteTasks gives a user's trainer that was sent no max_steps the one that a
+// built-in agent stores by default, since both play to the environment's own limit.
+func (t *tally) noteTasks() {
+	for _, c := range t.configs {
+		c.Task = c.Params.Without(func(key string) bool { return !definesTask(key) || c.incidental(key) })
+		if _, set := c.Task.Get("max_steps"); !set && c.Agent == "command" && t.query.EpisodeLimit != nil {
+			if limit, known := t.query.EpisodeLimit(c.Env, c.Task); known {
+				c.Task = append(c.Task, param.WholeMember("max_steps", limit))
+			}
+		}
+		slices.SortFunc(c.Task, func(a, b param.Member) int { return strings.Compare(a.Key, b.Key) })
+	}
+}
+
 // newGroup leaves the length out of the task if all runs are scored at one budget.
 func newGroup(c *Config, rule score.Rule) *Group {
-	task := c.Params.Without(func(key string) bool {
-		return !definesTask(key) || c.incidental(key) || rule.AtSteps > 0 && IsLength(key)
-	})
-	if c.Agent == "command" {
-		task = withLimit(c.Env, task)
-	}
-	slices.SortFunc(task, func(a, b param.Member) int { return strings.Compare(a.Key, b.Key) })
+	task := c.Task.Without(func(key string) bool { return rule.AtSteps > 0 && IsLength(key) })
 	return &Group{Env: c.Env, EnvRevision: c.EnvRevision, Task: task, Rule: rule}
 }
 

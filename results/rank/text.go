@@ -3,7 +3,7 @@ package rank
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
+	"text/tabwriter"
 
 	"rlsweep/results/words"
 )
@@ -32,21 +32,17 @@ func (r *Ranking) Text(top int) string {
 }
 
 func writeTable(out *strings.Builder, columns []Column, configs []*Config) {
-	lines := make([][]string, 1+len(configs))
-	for _, column := range columns {
-		cells, width := []string{column.Header}, utf8.RuneCountInString(column.Header)
-		for _, c := range configs {
-			cell := column.Cell(c)
-			cells, width = append(cells, cell), max(width, utf8.RuneCountInString(cell))
+	table := tabwriter.NewWriter(out, 0, 0, 0, ' ', tabwriter.AlignRight)
+	writeRow := func(cell func(Column) string) {
+		var cells []string
+		for _, column := range columns {
+			cells = append(cells, cell(column))
 		}
-		if column.Text {
-			width = -width
-		}
-		for i, cell := range cells {
-			lines[i] = append(lines[i], fmt.Sprintf("%*s", width, cell))
-		}
+		fmt.Fprintln(table, strings.Join(cells, "\t  "))
 	}
-	for _, line := range lines {
-		fmt.Fprintln(out, strings.TrimRight(strings.Join(line, "  "), " "))
+	writeRow(func(column Column) string { return column.Header })
+	for _, c := range configs {
+		writeRow(func(column Column) string { return column.Cell(c) })
 	}
+	_ = table.Flush() // into memory
 }

@@ -1,4 +1,9 @@
 // Package report turns a ranking into one HTML page, and into figures for papers.
+//
+// Each group of the ranking becomes a section, which picks a few configs to draw in colour, and
+// makes its charts with package figure: one file here for each kind. A chart is drawn once, and then
+// set in the page (page.go) or saved as a file (files.go). A new figure is a function that returns
+// a chart, a field of the section, and a line in page.html.
 package report
 
 import (

@@ -18,9 +18,10 @@ import (
 )
 
 // NewFolder skips the syncs, which would take most of the tests' time.
-func NewFolder(t testing.TB) *results.Folder {
-	return results.OpenOn(&disktest.Faulty{}, filepath.Join(t.TempDir(), "run"), "test")
-}
+func NewFolder(t testing.TB) *results.Folder { return Unsynced(filepath.Join(t.TempDir(), "run")) }
+
+// Unsynced is NewFolder at a given place.
+func Unsynced(dir string) *results.Folder { return results.OpenOn(&disktest.Faulty{}, dir, "test") }
 
 func Must(t testing.TB, err error) {
 	t.Helper()

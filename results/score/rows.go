@@ -65,7 +65,9 @@ func (r Rule) training(file *results.JobFile, job results.Job) (Rows, error) {
 		end = min(end, int64(r.AtSteps))
 	}
 	rows.From = max(0, n-r.Episodes())
-	if r.LastSteps > 0 {
+	if r.SecondHalf {
+		rows.From = n / 2
+	} else if r.LastSteps > 0 {
 		rows.From = min(n-1, countUpTo(rows.Steps, end-int64(r.LastSteps)))
 	}
 	return rows, r.checkValues(rows)

@@ -1,4 +1,9 @@
-// Package score says what one job's score is, for rankings and searches alike.
+// Package score says how a job did, for rankings and for every kind of stage alike.
+//
+// A [Rule] names a job's training episodes or its evaluations, a stretch at their end, and the
+// figure that is averaged there. [Rule.Read] gives those rows, and [Rule.Judge] the outcome, which
+// also tells of a job that has no score. Stored decisions hang on these numbers, so
+// they are summed in one order, and have the same bits on every machine.
 package score
 
 import (
@@ -23,6 +28,8 @@ type Rule struct {
 	Evals     bool   `json:"evals,omitzero"`      // the last evaluation's episodes
 	Metric    string `json:"metric,omitzero"`     // a column or a key of metrics, in place of the return
 	Minimize  bool   `json:"minimize,omitzero"`   // lower is better
+
+	SecondHalf bool `json:"-"` // in place of Last, as a short rung of halving is scored
 }
 
 // ErrNone marks a job whose rows lack what the rule asks for.
@@ -83,19 +90,6 @@ func (r Rule) String() string {
 		rows += fmt.Sprintf(" up to step %d", r.AtSteps)
 	}
 	return fmt.Sprintf("the mean %s of %s", r.Figure(), rows)
-}
-
-// Job scores a finished job. The error matches [ErrNone] if its files are sound, but hold no score.
-func (r Rule) Job(folder *results.Folder, jobID string) (float64, error) {
-	file, job, err := folder.Episodes().Open(jobID)
-	if err != nil {
-		return 0, folder.Unreadable(folder.Episodes().Path(jobID), err)
-	}
-	rows, path, err := r.Read(folder, file, job)
-	if errors.Is(err, ErrNone) {
-		return 0, err
-	}
-	return rows.Score(), folder.Unreadable(path, err)
 }
 
 // Read returns the rows that the rule looks at, given the job's open episodes file.

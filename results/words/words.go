@@ -15,6 +15,8 @@ func Counted(n int, noun string) string {
 func Span(seconds float64) string {
 	const minute, hour, day = 60, 3600, 86400
 	switch {
+	case seconds < 1:
+		return fmt.Sprintf("%.2f s", seconds)
 	case seconds < 10:
 		return fmt.Sprintf("%.1f s", seconds)
 	case seconds < 2*minute:

@@ -9,24 +9,11 @@ import (
 	"rlsweep/sweep/internal/plan"
 )
 
-// Dimension is a key that a Bayesian search chooses, a group of zipped keys, or the variant.
-type Dimension struct {
-	Name      string
-	Unordered bool
-	Marks     []Mark // some or all of its values, from end to end
-}
-
-// Mark is a value, and its coordinate.
-type Mark struct {
-	At   float64
-	Text string
-}
-
 const mostMarks = 12
 
-func newDimension(a *axis) Dimension {
+func newDimension(a *axis) plan.Dimension {
 	entries := slices.SortedFunc(slices.Values(a.entries), func(a, b *entry) int { return strings.Compare(a.key, b.key) })
-	var d Dimension
+	var d plan.Dimension
 	var keys []string
 	for _, e := range entries {
 		keys = append(keys, e.key)
@@ -35,7 +22,7 @@ func newDimension(a *axis) Dimension {
 	if span := entries[0].span; a.size == 0 {
 		for step := range 9 {
 			x := span.short(float64(step) / 8)
-			d.Marks = append(d.Marks, Mark{span.fractionOf(x), strconv.FormatFloat(x, 'g', -1, 64)})
+			d.Marks = append(d.Marks, plan.Mark{At: span.fractionOf(x), Text: strconv.FormatFloat(x, 'g', -1, 64)})
 		}
 		d.Marks = slices.Compact(d.Marks)
 	}
@@ -44,7 +31,7 @@ func newDimension(a *axis) Dimension {
 		for _, e := range entries {
 			texts = append(texts, strings.Join(e.value(i).Texts, " "))
 		}
-		d.Marks = append(d.Marks, Mark{middleOf(i, a.size), strings.Join(texts, ", ")})
+		d.Marks = append(d.Marks, plan.Mark{At: middleOf(i, a.size), Text: strings.Join(texts, ", ")})
 	}
 	return d
 }
@@ -73,8 +60,8 @@ func (e *entry) ordered() bool {
 	return rising || slices.IsSorted(numbers)
 }
 
-func variantChoice(variants []cell) Dimension {
-	d := Dimension{Name: "variant", Unordered: true}
+func variantChoice(variants []cell) plan.Dimension {
+	d := plan.Dimension{Name: "variant", Unordered: true}
 	for _, i := range someOf(len(variants)) {
 		text := fmt.Sprint(i + 1)
 		for _, key := range []string{plan.Label, plan.Agent} {
@@ -83,17 +70,7 @@ func variantChoice(variants []cell) Dimension {
 				break
 			}
 		}
-		d.Marks = append(d.Marks, Mark{middleOf(i, len(variants)), text})
+		d.Marks = append(d.Marks, plan.Mark{At: middleOf(i, len(variants)), Text: text})
 	}
 	return d
-}
-
-// Edge returns the end of the dimension that a coordinate lies at, or within a twentieth of.
-func (d Dimension) Edge(at float64) (end Mark, ok bool) {
-	first, last := d.Marks[0], d.Marks[len(d.Marks)-1]
-	if end = first; at > 0.5 {
-		end = last
-	}
-	// Of two values, either is an end.
-	return end, !d.Unordered && len(d.Marks) > 2 && at >= 0 && max(at-end.At, end.At-at) <= (last.At-first.At)/20
 }

@@ -18,7 +18,6 @@ type expansion struct {
 	*reader
 	resolver *plan.Resolver
 	spaces   []*space
-	tunable  []*Space // of a Bayesian search
 
 	indexOf map[string]int  // of each config, by its id
 	first   map[string]any  // each key's value where it was first met

@@ -84,8 +84,8 @@ func (x *expansion) checkBudget() {
 	const fewestTrials = 6
 	s, tasks := x.Search, len(x.Search.Tasks)
 	runs := func(format string, args ...any) { x.faults.add(x.search.place("runs"), "search.runs", format, args...) }
-	for i, space := range x.tunable {
-		dimensions := len(space.Dimensions)
+	for _, arm := range s.Arms {
+		dimensions := len(arm.Dimensions)
 		switch opening := (bayes.Opening(dimensions) + s.Batch - 1) / s.Batch * s.Batch; {
 		case dimensions > maxDimensions:
 			x.faults.add(x.search.at, "search", "bayes takes at most %d keys that vary, not %d; fix some, or use method: random", maxDimensions, dimensions)
@@ -93,7 +93,7 @@ func (x *expansion) checkBudget() {
 			runs("is over %d, the limit for bayes; lower it, or use method: sobol", maxTrials*tasks)
 		case s.Trials < max(fewestTrials, dimensions+2):
 			runs("is too small to tell anything of %s%s; give at least %d, and better %d",
-				words.Counted(dimensions, "key"), forArm(s.Arms[i].Name), max(fewestTrials, dimensions+2)*tasks, max(32, 10*dimensions)*tasks)
+				words.Counted(dimensions, "key"), forArm(arm.Name), max(fewestTrials, dimensions+2)*tasks, max(32, 10*dimensions)*tasks)
 		case s.Trials < s.Batch:
 			runs("is less than one batch; raise it, or lower batch")
 		case s.Trials <= opening:

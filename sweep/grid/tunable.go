@@ -9,22 +9,24 @@ import (
 	"rlsweep/sweep/internal/plan"
 )
 
-// Space is an arm of a Bayesian search, as a unit cube. It is used by one goroutine.
-type Space struct {
-	Dimensions []Dimension
-
+// cube is the [plan.Space] of an arm.
+type cube struct {
 	x           *expansion
 	arm         *arm
+	dimensions  []plan.Dimension
 	dimensionOf map[*axis]int // only those that some config uses
 }
 
-// Spaces reads a Bayesian search's grid again, for the space of each arm.
-func Spaces(source plan.Source, catalog plan.Catalog) ([]*Space, error) {
-	x, _, err := expandText(source, catalog, maxJobs)
-	if err != nil {
-		return nil, err
+// Thaw gives a plan that was read from JSON its spaces back, by reading its grid again.
+func Thaw(p *plan.Plan, catalog plan.Catalog) error {
+	if !p.Adaptive() {
+		return nil
 	}
-	return x.tunable, nil
+	x, _, err := expandText(p.Search.Source, catalog, maxJobs)
+	if err == nil {
+		p.Search.Arms = x.Search.Arms
+	}
+	return err
 }
 
 // openSpaces finds each arm's dimensions, and adds a sample of its configs to the plan.
@@ -43,16 +45,16 @@ func (x *expansion) openSpaces(arms []*arm) {
 		if len(x.faults) > 0 {
 			return
 		}
-		s := &Space{x: x, arm: a, dimensionOf: map[*axis]int{}}
+		s := &cube{x: x, arm: a, dimensionOf: map[*axis]int{}}
 		sample, used := s.probe()
 		s.number(used)
 		key := x.armKey(a, sample, x.Search.Batch, slices.Sorted(maps.Keys(used)), rules)
-		x.Search.Arms, x.tunable = append(x.Search.Arms, plan.Arm{Name: a.name, Key: key, Drawn: sample}), append(x.tunable, s)
+		x.Search.Arms = append(x.Search.Arms, plan.Arm{Name: a.name, Key: key, Drawn: sample, Dimensions: s.dimensions, Space: s})
 	}
 }
 
 // probe returns some configs, which depend on no other arm's keys, and the axes that they use, by signature.
-func (s *Space) probe() (sample [][]int, used map[string]*axis) {
+func (s *cube) probe() (sample [][]int, used map[string]*axis) {
 	x, active := s.x, map[*axis]bool{}
 	variants := len(s.arm.cells[0])
 	for draw := range max(256, 16*variants) {
@@ -79,10 +81,10 @@ func (s *Space) probe() (sample [][]int, used map[string]*axis) {
 }
 
 // number gives a dimension to each axis that is used. Variants share one only if they give it the same values.
-func (s *Space) number(used map[string]*axis) {
+func (s *cube) number(used map[string]*axis) {
 	sorted := slices.Sorted(maps.Keys(used))
 	for _, signature := range sorted {
-		s.Dimensions = append(s.Dimensions, newDimension(used[signature]))
+		s.dimensions = append(s.dimensions, newDimension(used[signature]))
 	}
 	for _, c := range slices.Concat(s.arm.cells...) {
 		for _, a := range c.free() {
@@ -92,7 +94,7 @@ func (s *Space) number(used map[string]*axis) {
 		}
 	}
 	if variants := s.arm.cells[0]; len(variants) > 1 {
-		s.Dimensions = append(s.Dimensions, variantChoice(variants))
+		s.dimensions = append(s.dimensions, variantChoice(variants))
 	}
 }
 
@@ -116,10 +118,8 @@ func (c cell) searched(res *plan.Resolution) []*axis {
 	})
 }
 
-// Locate returns the config at a point, as the tuner knows it and as it runs on each task.
-// There is none if a rule excludes it, or it cannot run, on any of them.
-func (s *Space) Locate(point []float64) (found bayes.Config, onTasks []plan.Config, ok bool) {
-	found.Point = slices.Repeat([]float64{bayes.Idle}, len(s.Dimensions))
+func (s *cube) Locate(point []float64) (found bayes.Config, onTasks []plan.Config, ok bool) {
+	found.Point = slices.Repeat([]float64{bayes.Idle}, len(s.dimensions))
 	variant := 0
 	if variants, last := len(s.arm.cells[0]), len(point)-1; variants > 1 {
 		variant = min(variants-1, int(point[last]*float64(variants)))

@@ -24,25 +24,21 @@ exclude: [{max_nystrom: 20, env.length: 2}]
 search: {method: bayes, runs: 96, across: [env.length]}
 `
 
-func spacesOf(t *testing.T, text string, set ...string) (*plan.Plan, []*Space) {
+func armOf(t *testing.T, text string, set ...string) plan.Arm {
 	p, _, err := parse("grid.yaml", []byte(text), catalog, set, maxJobs)
 	if err != nil {
 		t.Fatal(err)
 	}
-	spaces, err := Spaces(p.Search.Source, catalog)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return p, spaces
+	return p.Search.Arms[0]
 }
 
 // Stored decisions hold these points, and so depend on it.
 func TestAConfigsOwnPointLocatesIt(t *testing.T) {
-	_, spaces := spacesOf(t, mixedSpace)
-	space, random := spaces[0], rand.New(rand.NewPCG(0, 0))
+	arm := armOf(t, mixedSpace)
+	space, random := arm.Space, rand.New(rand.NewPCG(0, 0))
 	excluded := 0
 	for range 2000 {
-		point := make([]float64, len(space.Dimensions))
+		point := make([]float64, len(arm.Dimensions))
 		for d := range point {
 			point[d] = min(1, max(0, 1.2*random.Float64()-0.1))
 		}
@@ -69,8 +65,7 @@ func TestAnArmsKeyCoversWhatItsDecisionsDependOn(t *testing.T) {
 params: {env: Count, agent: [echo, net], reg: {log: [1, 10]}, gamma: [0.9, 0.99]}
 search: {method: bayes, runs: 96, each: [agent]}`
 	key := func(set ...string) string {
-		p, _ := spacesOf(t, text, set...)
-		return p.Search.Arms[0].Key
+		return armOf(t, text, set...).Key
 	}
 	base := key()
 	for _, set := range []string{"search.runs=200", "search.confirm=5", "label=x", "eval_episodes=3", "hidden=[4, 8]", "gamma=[9e-1, 0.990]", "agent=echo"} {

@@ -20,7 +20,7 @@ type bestCmd struct {
 
 func (c *bestCmd) Run(ctx context.Context, a *app) error {
 	folder := c.open(a)
-	ranking, err := rank.Read(ctx, c.query(), folder)
+	ranking, err := rank.Read(ctx, c.query(a), folder)
 	switch {
 	case err != nil:
 		return blameRequest(err)

@@ -36,7 +36,7 @@ func (c *compareCmd) Run(ctx context.Context, a *app) error {
 		}
 		folders = append(folders, folder)
 	}
-	query := c.query()
+	query := c.query(a)
 	query.Curves = c.JSON || c.Figures != ""
 	ranked, err := rank.Read(ctx, query, folders...)
 	if err != nil {

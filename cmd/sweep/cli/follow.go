@@ -24,7 +24,7 @@ func (c *watchCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	return refusalIsBadInput(watch.Run(ctx, watch.Options{Status: status, Out: a.stdout, Once: c.Once}))
+	return refusalIsBadInput(watch.Run(ctx, watch.Options{Status: status, Catalog: a.catalog, Out: a.stdout, Once: c.Once}))
 }
 
 type logsCmd struct {

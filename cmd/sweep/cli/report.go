@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+
 	"rlsweep/results/report"
 )
 
@@ -41,7 +42,7 @@ func (c *reportCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	o := report.Options{Query: c.query(), To: cmp.Or(c.To, filepath.Join(c.Dir, "report.html")), Figures: c.Figures, Formats: formats, Ranges: c.Range}
+	o := report.Options{Query: c.query(a), To: cmp.Or(c.To, filepath.Join(c.Dir, "report.html")), Figures: c.Figures, Formats: formats, Ranges: c.Range}
 	if err := report.Write(ctx, c.open(a), o); err != nil {
 		return blameRequest(err)
 	}

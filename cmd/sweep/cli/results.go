@@ -69,9 +69,9 @@ func (f scoringFlags) Validate() error {
 	return nil
 }
 
-func (f scoringFlags) query() rank.Query {
+func (f scoringFlags) query(a *app) rank.Query {
 	rule := score.Rule{Last: given(f.Last), LastSteps: given(f.LastSteps), AtSteps: given(f.AtSteps), Evals: f.Evals, Metric: f.Metric, Minimize: f.Minimize}
-	return rank.Query{Rule: rule, Where: f.Where}
+	return rank.Query{Rule: rule, Where: f.Where, EpisodeLimit: a.catalog.EpisodeLimit}
 }
 
 func given[N ~int](flag *N) int {
@@ -94,7 +94,7 @@ func findBest(ctx context.Context, a *app, folder *results.Folder, wanted string
 	if !strings.EqualFold(wanted, "best") {
 		return wanted
 	}
-	ranking, err := rank.Read(ctx, rank.Query{}, folder)
+	ranking, err := rank.Read(ctx, scoringFlags{}.query(a), folder)
 	if err != nil {
 		return wanted // whoever looks for it gives the error
 	}

@@ -1,4 +1,8 @@
 // Package figure draws charts in one style, as SVG, PNG or PDF.
+//
+// A [Figure] collects marks in the data's units, as layers over a gonum plot. Nothing is placed until
+// it is rendered (render.go), so one figure serves a page and a paper's column, each with its own
+// size of type and legend (layout.go). A [Style] is a colour, a dash pattern and a marker (style.go).
 package figure
 
 import (

@@ -1,4 +1,5 @@
-// Package where picks jobs by conditions of the form KEY=VALUE.
+// Package where picks jobs by conditions of the form KEY=VALUE. A key is a parameter, or
+// one of a job's own facts such as its label or seed. A value is read by the type that the job stores.
 package where
 
 import (

@@ -1,6 +1,9 @@
 // Package activity lets a run say which jobs it has under way, so that another
 // process, on any node, can show them. It is advice only: at most it has a job
 // wait, and a failure to write is not an error.
+//
+// Each run keeps rewriting one small file in state/running, and removes it at its end. A killed
+// run cannot, so readers believe a file only while its process lives, or while it is fresh (read.go).
 package activity
 
 import (

@@ -1,6 +1,11 @@
 // Package bayes chooses a search's next trials from the scores so far, with a
 // Gaussian process. Everything here is a function of its arguments alone, and has
 // the same bits in any build on any x86-64 processor.
+//
+// [Tuner.Learn] bends the scores so that good ones count most (warp.go), and fits a model of trend,
+// local detail, seeds and noise to them (model.go, fit.go). [Belief.Next] spreads the first trials evenly.
+// After that it gathers promising configs (candidates.go), and fills a batch by what each trial
+// would add to the final pick (choose.go). The caller says which points of the cube are configs.
 package bayes
 
 import (

@@ -42,11 +42,7 @@ func (s *submission) submitStages(ctx context.Context, w schedule.Work, q Queue)
 	} else if err != nil {
 		return runner.Refused(err)
 	}
-	later := s.submitLaterStages
-	if s.sweep.Plan.Search != nil {
-		later = s.submitFollower
-	}
-	if err := later(ctx, w.Index, append(q.Arrays(), id)); err != nil {
+	if err := s.submitLaterStages(ctx, w.Index, append(q.Arrays(), id)); err != nil {
 		return err
 	}
 	if !s.DryRun {
@@ -55,14 +51,17 @@ func (s *submission) submitStages(ctx context.Context, w schedule.Work, q Queue)
 	return nil
 }
 
-// submitLaterStages chains an array for each stage after the given one. Their sizes
-// are known now, but not their jobs, so the first task of each shares those out.
+// submitLaterStages chains an array for each stage after the given one, or in a steered sweep for the next
+// alone. Their sizes are known now, but not their jobs, so the first task of each shares those out.
 func (s *submission) submitLaterStages(ctx context.Context, current int, after []string) error {
-	outlines := s.schedule.Outlines()
+	outlines := s.schedule.Outlines
+	if s.schedule.Steered {
+		outlines = outlines[:min(current+2, len(outlines))]
+	}
 	for k := current + 1; k < len(outlines); k++ {
-		id, err := s.submitArray(ctx, k, outlines[k].Jobs, outlines[k].Seconds, after, func(o order.Order, _ int) error { return o.SavePlan(s.sweep.Plan) })
+		id, err := s.submitArray(ctx, k, max(1, outlines[k].Jobs), outlines[k].Seconds, after, func(o order.Order, _ int) error { return o.SavePlan(s.sweep.Plan) })
 		if err != nil {
-			return fmt.Errorf("%s was not submitted: %w; when the earlier ones have ended, run: %s", schedule.Name(s.schedule, k), err, slurm.ShellLine(s.Command...))
+			return fmt.Errorf("%s was not submitted: %w; when the earlier ones have ended, run: %s", s.schedule.Name(k), err, slurm.ShellLine(s.Command...))
 		}
 		after = []string{id}
 	}
@@ -80,7 +79,7 @@ func (s *submission) submitArray(ctx context.Context, stage, jobs int, seconds f
 	summary := fmt.Sprintf("%s in %s", words.Counted(jobs, "job"), words.Counted(array.Tasks, "task"))
 	if s.DryRun {
 		fmt.Fprintf(s.Out, "# %s: %s\n%s\n", s.stageName(stage), summary, slurm.ShellLine(array.Command()...))
-		return strings.ToUpper(strings.ReplaceAll(schedule.Name(s.schedule, stage), " ", "")), nil
+		return strings.ToUpper(strings.ReplaceAll(s.schedule.Name(stage), " ", "")), nil
 	}
 	if err = errors.Join(os.MkdirAll(array.LogDir, 0o777), fill(o, array.Tasks)); err == nil {
 		err = s.freeze(o, stage)

@@ -55,7 +55,7 @@ func inherit(ctx context.Context, sweep schedule.Sweep, job slurm.Job, o Options
 	if err != nil {
 		return nil, err
 	}
-	if job.Task.Array == "" || len(sweep.Schedule().Outlines()) > 1 {
+	if job.Task.Array == "" || len(sweep.Schedule().Outlines) > 1 {
 		fmt.Fprintf(o.Log, "Not passed on to the arrays that this job submits (sweep submit passes on everything): %s\n", strings.Join(request.Lost, "; "))
 	}
 	if err := os.Unsetenv("SBATCH_CLUSTERS"); err != nil { // it has brought this job to the cluster that it meant
@@ -87,7 +87,7 @@ func adopt(ctx context.Context, sweep schedule.Sweep, job slurm.Job, own order.O
 	if err != nil {
 		return err
 	}
-	w, err := schedule.Next(s.schedule, s.Shard, s.RetryFailed)
+	w, err := s.schedule.Work(0, s.Shard, s.RetryFailed)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func adopt(ctx context.Context, sweep schedule.Sweep, job slurm.Job, own order.O
 	if err := s.freeze(own, w.Index); err != nil {
 		return err
 	}
-	if sweep.Plan.Search != nil { // whose first task queues the next array
+	if s.schedule.Steered { // whose first task queues the next array
 		return nil
 	}
 	if err := s.submitLaterStages(ctx, w.Index, []string{job.Task.Array}); err != nil {

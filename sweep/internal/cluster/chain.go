@@ -2,70 +2,53 @@ package cluster
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"rlsweep/results"
 	"rlsweep/results/words"
-	"rlsweep/slurm"
-	"rlsweep/sweep/internal/order"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/schedule"
 )
 
-// A search may have hundreds of stages, so its arrays form a chain of which two are queued
-// at a time. The first task of each decides its batch, and queues the next array.
-
-// submitFollower queues the array that takes over when the given ones have ended.
-func (s *submission) submitFollower(ctx context.Context, current int, after []string) error {
-	outlines, next := s.schedule.Outlines(), current+1
-	if next == len(outlines) {
-		return nil
-	}
-	s.chain.Retried = s.retrying
-	_, err := s.submitArray(ctx, next, max(1, outlines[next].Jobs), outlines[next].Seconds, after, func(o order.Order, _ int) error { return o.SavePlan(s.sweep.Plan) })
-	if err != nil {
-		return fmt.Errorf("%s was not submitted: %w; when the earlier ones have ended, run: %s", schedule.Name(s.schedule, next), err, slurm.ShellLine(s.Command...))
-	}
-	return nil
-}
-
-// takeOver finds the work of an array in a search's chain, and queues the one after it. That work
-// is the stage that the array was meant for or, once, the jobs that failed in the one before.
+// takeOver finds the work of an array whose stage was not decided when it was queued. In a steered sweep
+// it queues the next array too, and its work may, once, be the jobs that failed in the stage before.
 func (t *task) takeOver(ctx context.Context, sweep schedule.Sweep, q Queue) (schedule.Work, error) {
 	stages := sweep.Schedule()
-	w, err := schedule.From(stages, t.Stage, t.Shard, t.RetryFailed)
+	w, err := stages.Work(t.Stage, t.Shard, t.RetryFailed)
 	if err != nil {
 		return w, err
 	}
 	retrying := w.Index < t.Stage
-	if folder := results.Open(w.Dir, t.version); retrying {
-		failed := func(job plan.Job) bool {
-			return folder.State(job.ID, job.Config.Outputs) == results.Failed
+	if retrying && (!stages.Steered || t.Chain.Retried || !onlyFailures(w)) {
+		if _, err := stages.Current(); err != nil {
+			return w, err
 		}
-		if t.Chain.Retried || len(w.Todo) == 0 || len(slices.DeleteFunc(slices.Clone(w.Todo), failed)) > 0 {
-			if _, err := schedule.Current(stages); err != nil {
-				return w, err
-			}
-			return w, errors.New(schedule.Name(stages, w.Index) + " is unfinished, so the search waits; to go on: " + t.Again)
-		}
-		fmt.Fprintf(t.log, "Trying again the %s of %s\n", words.Counted(len(w.Todo), "failed job"), schedule.Name(stages, w.Index))
+		return w, fmt.Errorf("%s cannot start: %s is unfinished, so %s waits; to go on: %s", stages.Name(t.Stage), stages.Name(w.Index), strings.ToLower(stages.Method), t.Again)
+	} else if retrying {
+		fmt.Fprintf(t.log, "Trying again the %s of %s\n", words.Counted(len(w.Todo), "failed job"), stages.Name(w.Index))
 	}
-	if q.awaitsAfter(t.Array) { // an earlier attempt or a rival has queued it
+	if !stages.Steered || q.awaitsAfter(t.Array) { // the next array is queued, be it by an earlier attempt or a rival
 		return w, nil
 	}
+	t.Chain.Retried = retrying
 	s := &submission{
 		Options: Options{
 			Workers: t.Workers, Tasks: t.Chain.Tasks, Throttle: t.Chain.Throttle, Shard: t.Shard, RetryFailed: t.RetryFailed,
 			Version: t.version, Command: t.Chain.Command, Out: t.log, Log: t.log,
 		},
-		sweep: sweep, runDir: sweep.Dir, schedule: stages, sbatch: t.Chain.Sbatch, maxTasks: t.Chain.MaxTasks, chain: t.Chain, retrying: retrying,
+		sweep: sweep, runDir: sweep.Dir, schedule: stages, sbatch: t.Chain.Sbatch, maxTasks: t.Chain.MaxTasks, chain: t.Chain,
 	}
-	if err := s.submitFollower(ctx, w.Index, q.Arrays()); err != nil {
+	if err := s.submitLaterStages(ctx, w.Index, q.Arrays()); err != nil {
 		fmt.Fprintln(t.log, "warning:", err) // this stage can run all the same
 	}
 	return w, nil
+}
+
+func onlyFailures(w schedule.Work) bool {
+	folder := results.Open(w.Dir, "")
+	return len(w.Todo) > 0 && !slices.ContainsFunc(w.Todo, func(job plan.Job) bool { return folder.State(job.ID, job.Config.Outputs) != results.Failed })
 }
 
 // Chained reports whether an array is waiting to decide a stage.

@@ -1,5 +1,14 @@
 // Package cluster runs a sweep through Slurm: it submits an array for each stage, runs
 // an array's tasks, and tells what the queue still holds.
+//
+// Submitting freezes the program, the settings and the jobs in the run folder (package order),
+// and queues an array whose tasks each run a share (task.go). Later stages are not decided
+// yet, so their arrays wait for the one before, and carry the whole plan. The first task of
+// such an array asks package schedule for its stage, and shares that out. In a steered sweep it
+// also queues the array after its own (chain.go), so that nothing has to stay on the login node.
+//
+// The run folder alone says what is done. The queue only says which jobs another array is
+// going to run (queue.go), so that the same command can be given at any time.
 package cluster
 
 import (
@@ -43,10 +52,7 @@ type submission struct {
 	sbatch   slurm.Options
 	maxTasks int
 	needs    needs
-
-	// For a search.
 	chain    order.Chain
-	retrying bool // the array under way has only jobs that have failed already
 }
 
 // Submit queues the jobs that are neither done nor queued.
@@ -83,9 +89,7 @@ func newSubmission(ctx context.Context, sweep schedule.Sweep, o Options, assumed
 	if o.Tasks > s.maxTasks {
 		fmt.Fprintf(o.Log, "warning: this cluster takes arrays of at most %s, so each gets more jobs\n", words.Counted(s.maxTasks, "task"))
 	}
-	if sweep.Plan.Search != nil {
-		s.chain = order.Chain{Sbatch: s.sbatch, Command: o.Command, Tasks: o.Tasks, Throttle: o.Throttle, MaxTasks: s.maxTasks}
-	}
+	s.chain = order.Chain{Sbatch: s.sbatch, Command: o.Command, Tasks: o.Tasks, Throttle: o.Throttle, MaxTasks: s.maxTasks}
 	if !o.DryRun {
 		sweep = sweep.Bound(o.Version)
 	}
@@ -116,13 +120,13 @@ func (s *submission) submit(ctx context.Context) error {
 	if err != nil {
 		fmt.Fprintln(s.Log, "warning: cannot tell if this folder has an array queued:", err)
 	}
-	w, err := schedule.Next(s.schedule, s.Shard, s.RetryFailed)
+	w, err := s.schedule.Work(0, s.Shard, s.RetryFailed)
 	if err != nil {
 		return err
 	}
-	search := s.sweep.Plan.Search != nil
+	steered := s.schedule.Steered
 	array, awaited := q.stages[w.Index]
-	if search && q.Chained() {
+	if steered && q.Chained() {
 		array, awaited = slices.Max(slices.Collect(maps.Values(q.stages))), true
 	}
 	if awaited {
@@ -141,10 +145,10 @@ func (s *submission) submit(ctx context.Context) error {
 	switch {
 	case len(w.Todo) > 0:
 		err = s.submitStages(ctx, w, q)
-	case search && !awaited && w.Left > 0: // the chain was cut after the array that has these jobs
-		err = s.submitFollower(ctx, w.Index, q.Arrays())
+	case steered && !awaited && w.Left > 0: // the chain was cut after the array that has these jobs
+		err = s.submitLaterStages(ctx, w.Index, q.Arrays())
 	default:
-		if fmt.Fprintln(s.Out, "Nothing to submit."); search && !awaited && !s.DryRun {
+		if fmt.Fprintln(s.Out, "Nothing to submit."); steered && !awaited && !s.DryRun {
 			err = w.Begin(s.Version) // which records the pick
 		}
 	}
@@ -162,8 +166,8 @@ func (s *submission) submit(ctx context.Context) error {
 }
 
 func (s *submission) stageName(index int) string {
-	if stages := len(s.schedule.Outlines()); stages > 1 {
-		return fmt.Sprintf("%s, %s of %d", s.sweep.Plan.Name, schedule.Name(s.schedule, index), stages)
+	if stages := len(s.schedule.Outlines); stages > 1 {
+		return fmt.Sprintf("%s, %s of %d", s.sweep.Plan.Name, s.schedule.Name(index), stages)
 	}
 	return s.sweep.Plan.Name
 }

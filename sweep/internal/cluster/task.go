@@ -15,6 +15,7 @@ import (
 	"rlsweep/results"
 	"rlsweep/results/words"
 	"rlsweep/slurm"
+	"rlsweep/sweep/grid"
 	"rlsweep/sweep/internal/order"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/runner"
@@ -118,7 +119,10 @@ func (t *task) divide(ctx context.Context) (order.Shares, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, err := t.work(ctx, schedule.Sweep{Plan: whole, Catalog: t.catalog, Dir: t.order.RunDir(), Grid: t.Grid}.Bound(t.version), q)
+	if err := grid.Thaw(whole, t.catalog); err != nil {
+		return nil, err
+	}
+	w, err := t.takeOver(ctx, schedule.Sweep{Plan: whole, Catalog: t.catalog, Dir: t.order.RunDir(), Grid: t.Grid}.Bound(t.version), q)
 	if err != nil {
 		return nil, err
 	}
@@ -131,18 +135,6 @@ func (t *task) divide(ctx context.Context) (order.Shares, error) {
 	}
 	maps.DeleteFunc(q.holder, func(_, array string) bool { return array == t.Array }) // if a rival has just shared out
 	return shareOut(w.Dir, q.unheld(w.Todo, t.log), indices), w.Begin(t.version)
-}
-
-func (t *task) work(ctx context.Context, sweep schedule.Sweep, q Queue) (schedule.Work, error) {
-	if sweep.Plan.Search != nil {
-		return t.takeOver(ctx, sweep, q)
-	}
-	stages := sweep.Schedule()
-	stage, err := schedule.At(stages, t.Stage)
-	if err != nil {
-		return schedule.Work{}, fmt.Errorf("%s cannot start: %w", schedule.Name(stages, t.Stage), err)
-	}
-	return stage.Work(t.Shard, t.RetryFailed)
 }
 
 // unsettled returns the jobs that this array has yet to finish. With RetryFailed

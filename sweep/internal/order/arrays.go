@@ -77,7 +77,7 @@ func (o Placed) Owns(task slurm.Task) bool {
 	if signature, err := os.ReadFile(o.path(signatureFile)); err == nil {
 		return string(signature) == o.signature(task)
 	}
-	return task.Runs(o.Script()) || o.Adopted() && ownedByUser(task) // the first release signed nothing
+	return task.Runs(o.Script()) || o.Adopted() && ownedByUser(task) // an older array has no signature
 }
 
 // Adopted reports whether the array is one that the user submitted, with --array.

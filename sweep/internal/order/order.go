@@ -47,7 +47,7 @@ type Settings struct {
 	Chain       Chain `json:",omitzero"`
 }
 
-// Chain is what an array of a search needs to submit the one after it.
+// Chain is what an array needs to submit the one after it.
 type Chain struct {
 	Sbatch, Command           []string
 	Tasks, Throttle, MaxTasks int

@@ -3,6 +3,7 @@ package plan
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"rlsweep/param"
 )
@@ -89,4 +90,22 @@ func anotherNumber(value any) (Value, bool) {
 		return valueOf(appendValue(nil, v/2+0.123)), true
 	}
 	return Value{}, false
+}
+
+// EpisodeLimit returns the max_steps that a built-in agent has by default, in an environment with these options.
+func (c Catalog) EpisodeLimit(env string, options param.Object) (steps int, known bool) {
+	_, hasCommand := options.Get(EnvPrefix + "command")
+	definition, err := c.findEnv(env, hasCommand)
+	if err != nil {
+		return 0, false
+	}
+	texts := map[string][]string{}
+	for _, option := range options {
+		if key, ok := strings.CutPrefix(option.Key, EnvPrefix); ok {
+			texts[key] = valueOf(option.Value).Texts
+		}
+	}
+	settings := definition.Settings()
+	param.Resolve(texts, settings.Declare)
+	return settings.Spec().MaxSteps, true
 }

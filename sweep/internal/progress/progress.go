@@ -1,5 +1,6 @@
 // Package progress shows how far a run has come: as a bar on a terminal, and as
-// plain lines elsewhere.
+// plain lines elsewhere, a few seconds apart. The ETA stretches the time so far
+// by the share of the work that is left.
 package progress
 
 import (

@@ -1,12 +1,9 @@
 package schedule
 
 import (
-	"math"
-	"slices"
 	"strings"
 
 	"rlsweep/results"
-	"rlsweep/sweep/grid"
 	"rlsweep/sweep/internal/bayes"
 	"rlsweep/sweep/internal/plan"
 )
@@ -16,8 +13,8 @@ import (
 type arm struct {
 	search
 	plan.Arm
-	space  *grid.Space // nil unless the search is adaptive
-	folder *results.Folder
+	folder    *results.Folder
+	decisions results.Decisions
 
 	trials  []bayes.Trial
 	judged  int                      // how many of them have their scores
@@ -27,9 +24,11 @@ type arm struct {
 	found   results.SearchArm
 }
 
-func (s search) newArm(planned plan.Arm, space *grid.Space) *arm {
-	a := &arm{search: s, Arm: planned, space: space, folder: results.Open(s.Dir, s.Version), configs: map[string][]plan.Config{}}
-	if a.found.Name, a.found.Budget = a.Name, s.Trials*len(s.Tasks); space != nil {
+func (s search) newArm(planned plan.Arm) *arm {
+	folder := results.Open(s.Dir, s.Version)
+	a := &arm{search: s, Arm: planned, folder: folder, decisions: folder.Decisions(planned.Key), configs: map[string][]plan.Config{}}
+	a.found.Name, a.found.Budget = a.Name, s.Trials*len(s.Tasks)
+	if s.Plan.Adaptive() {
 		return a
 	}
 	for _, indices := range a.Drawn {
@@ -76,14 +75,11 @@ func (a *arm) due() (jobs []plan.Job) {
 
 // scored returns the trials, with the scores that a decision has of the last ones.
 func (a *arm) scored(d *decision, trials []bayes.Trial) []bayes.Trial {
-	for i, scores := range d.Scores {
-		trial := &trials[a.judged+i]
-		trial.Scores = slices.Repeat([]float64{math.NaN()}, len(scores))
-		for task, score := range scores {
-			if score != nil {
-				trial.Scores[task] = a.Scoring.Merit(*score)
-			}
+	for i, scores := range numbers(d.Scores) {
+		for task := range scores {
+			scores[task] = a.Scoring.Merit(scores[task])
 		}
+		trials[a.judged+i].Scores = scores
 	}
 	return trials
 }

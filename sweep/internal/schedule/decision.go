@@ -3,9 +3,7 @@ package schedule
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
-	"syscall"
 
 	"rlsweep/results"
 	"rlsweep/sweep/internal/bayes"
@@ -36,14 +34,13 @@ func (a *arm) decision(k int) (*decision, error) {
 	switch {
 	case final:
 		name = fmt.Sprintf("pick-%d", len(a.trials))
-	case a.space == nil || k > 0 && a.judged == len(a.trials): // all is drawn already, or the space is used up
+	case !a.Plan.Adaptive() || k > 0 && a.judged == len(a.trials): // all is drawn already, or the space is used up
 		return &decision{Leader: a.leader}, nil
 	}
 	if final && a.judged == len(a.trials) { // unlike a pick at the end of a budget, it has no scores to bring
 		name += "-all"
 	}
-	path := a.folder.Decisions().Path(a.Key, name)
-	if d, err := a.read(path); d != nil || err != nil {
+	if d, err := a.read(name); d != nil || err != nil {
 		return d, err
 	}
 	d, err := a.gather(final)
@@ -53,21 +50,21 @@ func (a *arm) decision(k int) (*decision, error) {
 	if a.decide(d); !a.Binding {
 		return d, a.locate(d)
 	}
-	if err := a.folder.Decisions().Save(path, d); err != nil {
-		return nil, fmt.Errorf("storing the search's decision: %w", err)
+	if err := a.decisions.Save(name, d); err != nil {
+		return nil, err
 	}
-	return a.read(path)
+	return a.read(name)
 }
 
-// read returns nil if no decision is stored there.
-func (a *arm) read(path string) (*decision, error) {
-	d := &decision{}
-	err := a.folder.Decisions().Read(path, d)
-	if err == nil {
+// read returns nil if no such decision is stored.
+func (a *arm) read(name string) (*decision, error) {
+	d, path := &decision{}, a.decisions.Path(name)
+	found, err := a.decisions.Read(name, d)
+	if found && err == nil {
 		err = a.locate(d)
 	}
 	switch {
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+	case !found && err == nil:
 		return nil, nil
 	case errors.Is(err, results.ErrNewerFormat):
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -87,10 +84,10 @@ func (a *arm) locate(d *decision) error {
 		return misfit
 	}
 	for _, next := range d.Next {
-		if a.space == nil || len(next.Point) != len(a.space.Dimensions) || next.Seed < 0 || next.Seed >= len(a.Plan.Seeds) {
+		if !a.Plan.Adaptive() || len(next.Point) != len(a.Dimensions) || next.Seed < 0 || next.Seed >= len(a.Plan.Seeds) {
 			return misfit
 		}
-		found, configs, ok := a.space.Locate(next.Point)
+		found, configs, ok := a.Space.Locate(next.Point)
 		if !ok || found.ID != next.Configs {
 			return fmt.Errorf("the grid does not give its config %s", next.Configs)
 		}
@@ -102,15 +99,15 @@ func (a *arm) locate(d *decision) error {
 // decide fills in all that follows from the scores.
 func (a *arm) decide(d *decision) {
 	trials := a.scored(d, slices.Clone(a.trials))
-	if a.space == nil {
+	if !a.Plan.Adaptive() {
 		a.rankDraws(d, trials)
 		return
 	}
 	tuner := bayes.Tuner{Seeds: len(a.Plan.Seeds), Seed: uint64(a.Seed), Locate: func(point []float64) (bayes.Config, bool) {
-		config, _, ok := a.space.Locate(point)
+		config, _, ok := a.Space.Locate(point)
 		return config, ok
 	}}
-	for _, dimension := range a.space.Dimensions {
+	for _, dimension := range a.Dimensions {
 		tuner.Dimensions = append(tuner.Dimensions, bayes.Dimension{Unordered: dimension.Unordered})
 	}
 	belief := tuner.Learn(trials)
@@ -128,14 +125,14 @@ func (a *arm) decide(d *decision) {
 }
 
 func (a *arm) effects(tuner *bayes.Tuner, trials []bayes.Trial, pick bayes.Config) (all []results.Effect) {
-	at := make([][]float64, len(a.space.Dimensions))
-	for d, dimension := range a.space.Dimensions {
+	at := make([][]float64, len(a.Dimensions))
+	for d, dimension := range a.Dimensions {
 		for _, mark := range dimension.Marks {
 			at[d] = append(at[d], mark.At)
 		}
 	}
 	for d, effects := range tuner.Effects(trials, at) {
-		dimension := a.space.Dimensions[d]
+		dimension := a.Dimensions[d]
 		e := results.Effect{Key: dimension.Name, Unordered: dimension.Unordered, Pick: pick.Point[d]}
 		if end, ok := dimension.Edge(e.Pick); ok {
 			e.Edge = end.Text

@@ -1,9 +1,18 @@
 // Package schedule gives a sweep's next stage of jobs from the results so far. Running,
 // submitting, counting and previewing all go by it, whichever kind of sweep it is.
+//
+// A stage is jobs that can all run at once. A plain grid has one, halving has one for each
+// rung, and a search one for each batch. Between two stages lies a decision, which is made
+// once all the jobs before it have ended, and stored in the run folder. No other state is
+// kept: each process starts at the first stage and follows the stored decisions, so workers,
+// shards and interruptions cannot change the way that a sweep takes.
+//
+// [Schedule.Stages] is the one loop over stages. A kind of sweep is a [course]: it says which
+// jobs a stage has, and decides on the next. To add one, write a course, and return it from
+// [Sweep.Schedule]. One that only drops configs can leave the scoring and storing to [Sweep.sift].
 package schedule
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -20,7 +29,7 @@ type Sweep struct {
 	Grid    string   // the grid file, as the user named it
 	Flags   []string // what else the user gave to say which sweep is meant
 
-	// Binding says that the jobs are going to run, so a search must store its decisions.
+	// Binding says that the jobs are going to run, so decisions must be stored.
 	Binding bool
 	Version string // of the program, which those record
 }
@@ -37,14 +46,24 @@ func (s Sweep) Command(name string) string {
 }
 
 // Schedule is a sweep's stages, each of which may depend on the results of those before it.
-type Schedule interface {
-	// Words are what users call the method, and one of its stages: "Halving" and "rung".
-	Words() (method, stage string)
-	// Outlines tells what is known of every stage before any has run.
-	Outlines() []Outline
-	// Stages yields the stages that are decided, and at least the first. It looks at a
-	// stage's results only when asked for the next, so the loop's body may run its jobs.
-	Stages() iter.Seq2[Stage, error]
+type Schedule struct {
+	Sweep
+	Method, Stage string    // what users call it, and one of its stages: "Halving" and "rung"
+	Outlines      []Outline // what is known of every stage before any has run
+
+	// Steered says that the stages may be many, and that some jobs are expected to fail. Those
+	// are tried again at once and then done without, and Slurm gets one stage ahead at a time.
+	Steered bool
+
+	start func() course
+}
+
+// course is a schedule, as far as its decisions have been followed.
+type course interface {
+	// decide returns what takes the course on to stage k, or nil if jobs before that have yet to end.
+	decide(k int) (follow func(), err error)
+	// stage returns the one that the course has come to.
+	stage(k int) Stage
 }
 
 // Outline is the size of a stage.
@@ -59,23 +78,47 @@ type Outline struct {
 // Schedule returns the kind of schedule that the plan asks for.
 func (s Sweep) Schedule() Schedule {
 	if s.Plan.Search != nil {
-		return search{s, s.Plan.Search}
+		return search{s, s.Plan.Search}.schedule()
 	}
-	if rungs := s.Plan.Rungs(); len(rungs) > 1 {
-		return halving{s, rungs}
-	}
-	return plain{s}
+	return s.halvingSchedule()
 }
 
 // Name calls a stage by its number, as in "rung 2".
-func Name(s Schedule, index int) string {
-	_, stage := s.Words()
-	return fmt.Sprintf("%s %d", stage, index+1)
+func (s Schedule) Name(index int) string { return fmt.Sprintf("%s %d", s.Stage, index+1) }
+
+// Stages yields the stages that are decided, and at least the first. It looks at a
+// stage's results again when asked for the next, so the loop's body may run its jobs.
+func (s Schedule) Stages() iter.Seq2[Stage, error] {
+	return func(yield func(Stage, error) bool) {
+		c := s.start()
+		follow, err := c.decide(0)
+		for k := 0; follow != nil && err == nil; k++ {
+			follow()
+			stage := c.stage(k)
+			if k == len(s.Outlines)-1 {
+				yield(stage, nil)
+				return
+			}
+			// An error here comes again after the yield, unless the caller has mended it by running the jobs.
+			follow, _ = c.decide(k + 1)
+			stage.Judged = follow != nil
+			stage.Spared = stage.Judged && s.Steered
+			if !yield(stage, nil) {
+				return
+			}
+			if follow == nil || s.Binding {
+				follow, err = c.decide(k + 1)
+			}
+		}
+		if err != nil {
+			yield(Stage{}, err)
+		}
+	}
 }
 
 // Current returns the first stage that is unfinished, or else the last. If its
 // results cannot be read, it comes with the error.
-func Current(s Schedule) (current Stage, err error) {
+func (s Schedule) Current() (current Stage, err error) {
 	for stage, err := range s.Stages() {
 		if err != nil {
 			return current, err
@@ -85,13 +128,18 @@ func Current(s Schedule) (current Stage, err error) {
 	return current, nil
 }
 
-// At returns one stage, if it is decided.
-func At(s Schedule, index int) (Stage, error) {
-	for stage, err := range s.Stages() {
-		if err != nil || stage.Index == index {
-			return stage, err
+// outline sizes the full runs of so many jobs. Which configs those are may not be
+// known yet, so the plan's mean config stands for them.
+func outline(p *plan.Plan, jobs int, summary string) Outline {
+	o := Outline{Summary: summary, Jobs: jobs}
+	weight := float64(jobs) / float64(len(p.Configs))
+	for i := range p.Configs {
+		c := &p.Configs[i]
+		o.Seconds += weight * c.Seconds()
+		o.Files += weight * float64(c.Outputs.Files(c.Episodes))
+		if c.Saving.Keep {
+			o.Files, o.SnapshotBytes = o.Files+weight, o.SnapshotBytes+weight*c.Saving.Bytes
 		}
 	}
-	_, stage := s.Words()
-	return Stage{}, errors.New("an earlier " + stage + " is unfinished")
+	return o
 }

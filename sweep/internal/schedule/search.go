@@ -4,12 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 
 	"rlsweep/results"
 	"rlsweep/results/words"
-	"rlsweep/sweep/grid"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -21,13 +19,6 @@ var ErrStopped = errors.New("the search has stopped")
 type search struct {
 	Sweep
 	*plan.Search
-}
-
-func (s search) Words() (method, stage string) {
-	if s.Plan.Adaptive() {
-		return "The search", "batch"
-	}
-	return "The search", "stage"
 }
 
 // batches gives the number of trials in each batch, over all arms.
@@ -44,12 +35,13 @@ func (s search) batches() (sizes []int) {
 	return sizes
 }
 
-func (s search) Outlines() (outlines []Outline) {
-	all := outline(s.Plan, len(s.Plan.Configs))
+func (s search) schedule() Schedule {
+	schedule := Schedule{Sweep: s.Sweep, Method: "The search", Stage: "stage", Steered: true}
+	if s.Plan.Adaptive() {
+		schedule.Stage = "batch"
+	}
 	add := func(trials int, summary string) {
-		jobs := trials * len(s.Tasks)
-		share := float64(jobs) / float64(all.Jobs)
-		outlines = append(outlines, Outline{summary, jobs, share * all.Seconds, share * all.Files, share * all.SnapshotBytes})
+		schedule.Outlines = append(schedule.Outlines, outline(s.Plan, trials*len(s.Tasks), summary))
 	}
 	for _, trials := range s.batches() {
 		add(trials, words.Counted(trials*len(s.Tasks), "job"))
@@ -59,72 +51,45 @@ func (s search) Outlines() (outlines []Outline) {
 	} else {
 		add(len(s.Confirm)*len(s.Arms), "the pick on "+words.Counted(len(s.Confirm), "fresh seed"))
 	}
-	return outlines
-}
-
-func (s search) Stages() iter.Seq2[Stage, error] {
-	return func(yield func(Stage, error) bool) {
-		arms, err := s.open()
-		if err == nil {
-			_, err = s.advance(arms, 0)
+	schedule.start = func() course {
+		c := searching{search: s}
+		for _, planned := range s.Arms {
+			c.arms = append(c.arms, s.newArm(planned))
 		}
-		last := len(s.batches())
-		for k := 0; err == nil; k++ {
-			stage := s.stage(arms, k)
-			if k == last {
-				yield(stage, nil)
-				return
-			}
-			// An error here comes again after the yield, unless the caller has mended it by running the jobs.
-			stage.Judged, _ = s.advance(arms, k+1)
-			if !yield(stage, nil) {
-				return
-			}
-			if decided := stage.Judged; !decided {
-				if decided, err = s.advance(arms, k+1); !decided && err == nil {
-					return
-				}
-			}
-		}
-		yield(Stage{}, err)
+		return c
 	}
+	return schedule
 }
 
-func (s search) open() (arms []*arm, err error) {
-	spaces := make([]*grid.Space, len(s.Arms))
-	if s.Plan.Adaptive() {
-		if spaces, err = grid.Spaces(s.Source, s.Catalog); err != nil {
+// searching is a search under way.
+type searching struct {
+	search
+	arms []*arm
+}
+
+// decide takes every arm to stage k, or none.
+func (s searching) decide(k int) (follow func(), err error) {
+	decisions := make([]*decision, len(s.arms))
+	for i, a := range s.arms {
+		if decisions[i], err = a.decision(k); err != nil {
 			return nil, err
 		}
 	}
-	for i, planned := range s.Arms {
-		arms = append(arms, s.newArm(planned, spaces[i]))
-	}
-	return arms, nil
-}
-
-// advance takes every arm to stage k, or none.
-func (s search) advance(arms []*arm, k int) (decided bool, err error) {
-	decisions := make([]*decision, len(arms))
-	for i, a := range arms {
-		if decisions[i], err = a.decision(k); err != nil {
-			return false, err
-		}
-	}
 	if slices.Contains(decisions, nil) {
-		return false, nil
+		return nil, nil
 	}
-	for i, a := range arms {
-		a.follow(decisions[i])
-	}
-	return true, nil
+	return func() {
+		for i, a := range s.arms {
+			a.follow(decisions[i])
+		}
+	}, nil
 }
 
-func (s search) stage(arms []*arm, k int) Stage {
+func (s searching) stage(k int) Stage {
 	stage := Stage{Sweep: s.Sweep, Index: k, Dir: s.Dir, jobs: []plan.Job{}}
 	var configs []plan.Config
 	met := map[string]bool{} // tasks and arms may differ in a key that a config does not use
-	for _, a := range arms {
+	for _, a := range s.arms {
 		for _, job := range a.due() {
 			if !met[job.Config.ID] {
 				configs = append(configs, *job.Config)
@@ -135,16 +100,16 @@ func (s search) stage(arms []*arm, k int) Stage {
 			met[job.ID], met[job.Config.ID] = true, true
 		}
 	}
-	stage.Plan, stage.record = s.Plan.With(configs), func() results.Plan { return s.record(arms) }
+	stage.Plan, stage.record = s.Plan.With(configs), s.record
 	return stage
 }
 
 // record is every job that the search has asked for, and what it has found.
-func (s search) record(arms []*arm) results.Plan {
+func (s searching) record() results.Plan {
 	scoring, _ := json.Marshal(s.Scoring) // cannot fail
-	p := results.Plan{Grid: s.Grid, Seeds: s.Plan.Seeds, Search: &results.Search{Method: s.Method, Scoring: scoring, Tasks: s.Tasks, Ended: arms[0].ended}}
+	p := results.Plan{Grid: s.Grid, Seeds: s.Plan.Seeds, Search: &results.Search{Method: s.Method, Scoring: scoring, Tasks: s.Tasks, Ended: s.arms[0].ended}}
 	index := map[string]int{}
-	for _, a := range arms {
+	for _, a := range s.arms {
 		p.Search.Arms, p.Arms = append(p.Search.Arms, a.found), append(p.Arms, a.Key)
 		for _, job := range slices.Concat(a.jobsOf(a.trials[:a.judged]), a.due()) {
 			c := job.Config

@@ -15,8 +15,9 @@ type Stage struct {
 	Index int
 	Plan  *plan.Plan
 	Dir   string // the folder of its results
-	// Judged says that a search has gone on from it, and so does without the jobs that failed.
-	Judged bool
+
+	Judged bool // the stage after it is decided
+	Spared bool // and the sweep does without its jobs that failed
 
 	dropped []plan.Config       // by the decision that led to it
 	jobs    []plan.Job          // if not all of Plan's
@@ -44,7 +45,7 @@ func (s Stage) Work(shard plan.Shard, retryFailed bool) (w Work, err error) {
 	w.Stage = s
 	folder := results.Open(s.Dir, "")
 	w.Todo, w.settled, w.Summary, err = runner.Pending(folder, shard.Of(s.Jobs()), retryFailed)
-	if s.Judged && !retryFailed {
+	if s.Spared && !retryFailed {
 		w.Todo = slices.DeleteFunc(w.Todo, func(job plan.Job) bool {
 			return folder.State(job.ID, job.Config.Outputs) == results.Failed
 		})
@@ -70,15 +71,11 @@ func (w Work) Begin(version string) error {
 	return nil
 }
 
-// Next returns the work of the first stage that has any, or else of the last that is decided.
-func Next(s Schedule, shard plan.Shard, retryFailed bool) (Work, error) {
-	return From(s, 0, shard, retryFailed)
-}
-
-// From is [Next] without the judged stages before the given one.
-func From(s Schedule, index int, shard plan.Shard, retryFailed bool) (w Work, err error) {
+// Work returns that of the first stage that has any, or else of the last that is decided.
+// It passes over the judged stages before the given one.
+func (s Schedule) Work(from int, shard plan.Shard, retryFailed bool) (w Work, err error) {
 	for stage, err := range s.Stages() {
-		if stage.Judged && stage.Index < index {
+		if stage.Judged && stage.Index < from {
 			continue
 		} else if err == nil {
 			w, err = stage.Work(shard, retryFailed)

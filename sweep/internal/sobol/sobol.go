@@ -1,5 +1,6 @@
-// Package sobol gives the points of Sobol's sequence, which fill a cube more
-// evenly than random ones.
+// Package sobol gives the points of Sobol's sequence, which fill a cube more evenly than
+// random ones. A coordinate is the XOR of its dimension's direction numbers, chosen by the
+// bits of the point's index, so any point can be had without those before it.
 package sobol
 
 import "math/bits"

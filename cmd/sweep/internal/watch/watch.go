@@ -1,5 +1,8 @@
 // Package watch shows a sweep as it runs. It only reads the run folder, and so works
 // from any machine that can see it.
+//
+// Each frame is a status, a forecast from the pace between frames, and a ranking whose jobs are
+// remembered from one frame to the next. The pause grows with the time that a frame takes to make.
 package watch
 
 import (
@@ -25,14 +28,15 @@ const (
 
 // Options say what to watch, and how.
 type Options struct {
-	Status func(context.Context) (*sweep.Status, error)
-	Out    io.Writer
-	Once   bool
+	Status  func(context.Context) (*sweep.Status, error)
+	Catalog sweep.Catalog
+	Out     io.Writer
+	Once    bool
 }
 
 // Run shows one frame after another, until no job is running or queued.
 func Run(ctx context.Context, o Options) error {
-	query := rank.Query{Memo: new(rank.Memo)}
+	query := rank.Query{Memo: new(rank.Memo), EpisodeLimit: o.Catalog.EpisodeLimit}
 	display, clock, busy := newScreen(o.Out), new(forecast), time.Now()
 	for {
 		began := time.Now()
