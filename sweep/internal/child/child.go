@@ -32,6 +32,8 @@ type Command struct {
 	TimeoutKey string        // the grid key that sets it, for messages
 	Grace      time.Duration // that it may take to save, and print, once the context has ended
 	Chatty     bool          // its stdout may have progress bars, and other text of any length
+
+	stderr func(*tail) io.Writer // if set, it takes over the tail and the log; see [Reusable]
 }
 
 // Check refuses arguments that cannot be meant. It launches nothing, and lets a

@@ -38,6 +38,11 @@ type ending struct {
 // The user's own values win.
 func defaultEnv() []string { return []string{"OMP_NUM_THREADS=1", "PYTHONUNBUFFERED=1"} }
 
+// environment is the variables that a command starts with. Later ones beat earlier ones.
+func (f *Family) environment(command Command) []string {
+	return slices.Concat(defaultEnv(), f.Defaults, os.Environ(), f.Env, command.Env)
+}
+
 func startKeeper(ctx context.Context, command Command) (*keeper, error) {
 	self, err := executable()
 	if err != nil {
@@ -61,12 +66,15 @@ func startKeeper(ctx context.Context, command Command) (*keeper, error) {
 	})
 	process := &exec.Cmd{
 		Path: self, Args: append([]string{keeperName}, command.Args...), Dir: command.Dir,
-		Env:   slices.Concat(defaultEnv(), family.Defaults, os.Environ(), family.Env, command.Env, []string{graceVariable + "=" + command.Grace.String()}),
+		Env:   append(family.environment(command), graceVariable+"="+command.Grace.String()),
 		Stdin: read[stdin], Stdout: write[stdout], Stderr: io.MultiWriter(&k.stderr, family.Log),
 		ExtraFiles: []*os.File{read[lifeline], write[report]},
 		// A group of its own, so that Ctrl-C reaches this process alone.
 		SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
 		WaitDelay:   termGrace,
+	}
+	if command.stderr != nil {
+		process.Stderr = command.stderr(&k.stderr)
 	}
 	if err == nil {
 		err = process.Start()
