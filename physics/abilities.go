@@ -25,11 +25,20 @@ type Masker interface {
 	Mask() []bool
 }
 
+// Parts gives the number of choices in each part of an action. A discrete action has one
+// part, and a continuous one has none.
+func (s Spec) Parts() []int {
+	if s.Actions > 0 {
+		return []int{s.Actions}
+	}
+	return s.Choices
+}
+
 // MaskSize is the length of a mask. It has an entry for each discrete action, or for each
 // choice of each part of an action in turn. Continuous actions have no mask.
 func (s Spec) MaskSize() int {
-	size := s.Actions
-	for _, choices := range s.Choices {
+	size := 0
+	for _, choices := range s.Parts() {
 		size += choices
 	}
 	return size

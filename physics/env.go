@@ -41,6 +41,9 @@ type Spec struct {
 	// Choices, if set, says that each number of an action is a choice among so many, from 0.
 	// Low and High then span those, and the environment takes the nearest.
 	Choices []int
+	// Layout is set for another program's environment. It says, as JSON, how that program's own
+	// observations and actions map to these vectors, so that an exported policy can do the same.
+	Layout string
 }
 
 // ActionSize is the length of the slice that holds one action.

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rlsweep/physics"
 	"rlsweep/results/npz"
 	"rlsweep/rl"
 )
@@ -37,17 +38,17 @@ func (f *Folder) Checkpoints() Checkpoints { return Checkpoints{f} }
 
 // Save stores an agent's arrays on the way, after so many episodes.
 func (c Checkpoints) Save(job Job, afterEpisodes int, arrays []rl.Array) error {
-	if err := c.save(job, afterEpisodes, arrays); err != nil {
+	if err := c.save(job, afterEpisodes, arrays, physics.Spec{}); err != nil {
 		return fmt.Errorf("saving a checkpoint of job %s in %s: %w", job.ID, c.folder.dir, err)
 	}
 	return nil
 }
 
-func (c Checkpoints) save(job Job, afterEpisodes int, arrays []rl.Array) error {
+func (c Checkpoints) save(job Job, afterEpisodes int, arrays []rl.Array, env physics.Spec) error {
 	if _, packed := c.folder.packed().checkpoint(job.ID, afterEpisodes); packed && c.folder.isPacked(episodesDir, job.ID) {
 		return nil
 	}
-	data, err := c.encode(job, arrays)
+	data, err := c.encode(job, arrays, env)
 	if err != nil {
 		return err
 	}
@@ -70,10 +71,13 @@ func (c Checkpoints) begin(jobID string) error {
 	return c.folder.withdrawReceipts(jobID, ofCheckpoints)
 }
 
-func (c Checkpoints) encode(job Job, arrays []rl.Array) ([]byte, error) {
+func (c Checkpoints) encode(job Job, arrays []rl.Array, env physics.Spec) ([]byte, error) {
 	var file bytes.Buffer
 	archive := npz.NewWriter(&file)
 	c.Describe(archive, job)
+	if env.Layout != "" {
+		archive.Text(EnvEntry, DescribeEnv(env))
+	}
 	for _, a := range arrays {
 		if a.Name == paramsEntry || a.Name == jobEntry {
 			return nil, fmt.Errorf("the array name %q is taken; the agent must use another", a.Name)
@@ -173,7 +177,7 @@ func (c Checkpoints) Inherit(job Job, afterEpisodes int, stage, fromJobID string
 	if err != nil {
 		return err
 	}
-	return c.save(job, afterEpisodes, arrays)
+	return c.save(job, afterEpisodes, arrays, physics.Spec{})
 }
 
 // List says after how many episodes each of a job's checkpoints was saved, in order.

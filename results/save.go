@@ -30,7 +30,7 @@ func (f *Folder) save(job Job, asked Outputs, result rl.Result, attempts []Attem
 	if err := f.saveEvaluations(job, asked, result); err != nil {
 		return err
 	}
-	if err := f.saveLastCheckpoint(job, asked, result.Parameters); err != nil {
+	if err := f.saveLastCheckpoint(job, asked, result); err != nil {
 		return err
 	}
 	if err := f.Failures().forget(job.ID); err != nil || f.isPacked(episodesDir, job.ID) {
@@ -60,9 +60,9 @@ func (f *Folder) saveEvaluations(job Job, asked Outputs, result rl.Result) error
 	return f.touch(f.Path(receiptsDir, asked.evalReceipt(), job.ID))
 }
 
-func (f *Folder) saveLastCheckpoint(job Job, asked Outputs, arrays []rl.Array) error {
+func (f *Folder) saveLastCheckpoint(job Job, asked Outputs, result rl.Result) error {
 	if asked.Checkpoint {
-		if err := f.Checkpoints().save(job, LastCheckpoint, arrays); err != nil {
+		if err := f.Checkpoints().save(job, LastCheckpoint, result.Parameters, result.Env); err != nil {
 			return err
 		}
 		if err := f.Remove(f.Path(receiptsDir, checkpointOwed, job.ID)); err != nil {

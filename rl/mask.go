@@ -23,14 +23,6 @@ func maskOf(masker physics.Masker) []bool {
 	return mask
 }
 
-// partsOf gives the number of choices in each part of an action.
-func partsOf(spec physics.Spec) []int {
-	if spec.Actions > 0 {
-		return []int{spec.Actions}
-	}
-	return spec.Choices
-}
-
 // seeMask copies the mask that goes with the latest observation. At the end of an episode
 // many environments allow nothing, and that counts as no mask.
 func (l *lane) seeMask(last bool) error {
@@ -43,7 +35,7 @@ func (l *lane) seeMask(last bool) error {
 	if size := l.spec.MaskSize(); len(mask) != size {
 		return fmt.Errorf("episode %d: an action mask has %d entries, and the environment's actions need %d", l.episode.Index, len(mask), size)
 	}
-	if allowsSomething(mask, partsOf(l.spec)) {
+	if allowsSomething(mask, l.spec.Parts()) {
 		l.step.NextMask = append(spare, mask...)
 	} else if !last {
 		return fmt.Errorf("episode %d, step %d: the action mask allows nothing; allow an action there, or end the episode", l.episode.Index, l.episode.Steps)
@@ -68,7 +60,7 @@ func (l *lane) obeyMask() {
 	if mask == nil || !finite(l.step.Action...) {
 		return
 	}
-	for part, choices := range partsOf(l.spec) {
+	for part, choices := range l.spec.Parts() {
 		wanted := l.step.Action[part]
 		if chosen := int(max(0, min(math.Round(wanted), float64(choices-1)))); !mask[chosen] {
 			l.step.Action[part] = float64(nearestAllowed(wanted, mask[:choices]))

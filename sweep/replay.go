@@ -25,6 +25,7 @@ type ReplayOptions struct {
 	After    int    // the checkpoint saved after so many episodes; 0 for the latest
 	Episodes int
 	GIF      string // default: replay-<job_id>.gif in the run folder
+	Trust    bool   // run the programs and modules that the job names
 
 	Out, Log io.Writer // for the returns, and for remarks
 }
@@ -36,9 +37,12 @@ func Replay(ctx context.Context, catalog Catalog, folder *results.Folder, o Repl
 	if err != nil {
 		return err
 	}
-	setup, err := plan.Catalog(catalog).Restore(job.Params)
+	setup, err := restore(catalog, job)
 	if err != nil {
-		return fmt.Errorf("this program cannot rebuild job %s; use the one that ran it: %w", job.ID, err)
+		return err
+	}
+	if err := checkTrust(job, setup.Session.Env, o.Trust); err != nil {
+		return err
 	}
 	if setup.AgentRevision != job.AgentRevision || setup.EnvRevision != job.EnvRevision {
 		fmt.Fprintf(o.Log, "warning: %s or %s has changed since this job ran, so returns may differ\n", job.Agent, job.Env)
@@ -64,6 +68,14 @@ func Replay(ctx context.Context, catalog Catalog, folder *results.Folder, o Repl
 	}
 	_, err = fmt.Fprintln(o.Out, "Wrote", path)
 	return err
+}
+
+func restore(catalog Catalog, job results.Job) (plan.Setup, error) {
+	setup, err := plan.Catalog(catalog).Restore(job.Params)
+	if err != nil {
+		return setup, fmt.Errorf("this program cannot rebuild job %s; use the one that ran it: %w", job.ID, err)
+	}
+	return setup, nil
 }
 
 func loadCheckpoint(ctx context.Context, folder *results.Folder, o ReplayOptions) (results.Job, []rl.Array, error) {
@@ -97,7 +109,7 @@ func playCheckpoint(ctx context.Context, s rl.Session, arrays []rl.Array, o Repl
 		return nil, err
 	}
 	agent := s.Agent.New(job)
-	if err := agent.Load(arrays); err != nil {
+	if err := rl.Restore(agent, env, arrays); err != nil {
 		return nil, err
 	}
 	if job.Env.MaxSteps > 0 {

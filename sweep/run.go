@@ -61,6 +61,7 @@ func (p *Plan) Run(ctx context.Context, o RunOptions) error {
 	stages := p.sweep.Bound(o.Version).Schedule()
 	var total runner.Summary
 	var findings runner.Findings
+	defer findings.Close()
 	var last schedule.Stage
 	for stage, err := range stages.Stages() {
 		if err != nil {

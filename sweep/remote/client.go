@@ -24,6 +24,7 @@ type client struct {
 	spec    physics.Spec
 	warning string
 	last    reply // to a step
+	mask    []bool
 
 	begun   bool  // BeginStep has sent the coming step's request
 	sendErr error // and what came of that
@@ -39,6 +40,7 @@ func connect(p peer, name string, options map[string]any, maxSteps int) (physics
 		p.Close()
 		return nil, err
 	}
+	spec.Layout = "{}" // the program's own observations and actions are the vectors
 	return &client{peer: p, spec: spec, warning: warning}, nil
 }
 
@@ -49,7 +51,12 @@ func (c *client) Reset(seed int64) ([]float64, error) {
 	if seed != physics.Continue {
 		q.Seed = &seed
 	}
-	return ask(c.peer, q, func(r reply) ([]float64, error) { return r.observation(c.spec.ObservationSize) })
+	return ask(c.peer, q, func(r reply) ([]float64, error) {
+		if err := c.keepMask(r); err != nil {
+			return nil, err
+		}
+		return r.observation(c.spec.ObservationSize)
+	})
 }
 
 // BeginStep lets the program work while others are spoken to; see [physics.BeginSteps].
@@ -66,9 +73,21 @@ func (c *client) Step(action []float64) (physics.Outcome, error) {
 	}
 	return await(c.peer, "step", func(r reply) (physics.Outcome, error) {
 		c.last = r
+		if err := c.keepMask(r); err != nil {
+			return physics.Outcome{}, err
+		}
 		return r.outcome(c.spec.ObservationSize)
 	})
 }
+
+func (c *client) keepMask(r reply) (err error) {
+	if c.mask = nil; r.Mask != nil {
+		c.mask, err = r.mask(c.spec.MaskSize())
+	}
+	return err
+}
+
+func (c *client) Mask() []bool { return c.mask }
 
 // ProcessID names the process under which the program and all that it started run.
 func (c *client) ProcessID() int { return c.peer.ID() }

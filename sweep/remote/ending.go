@@ -11,10 +11,12 @@ import (
 // agentsOwn are the names of columns that tell of training.
 var agentsOwn = []string{"loss", "entropy", "bellman_error", "model_size"}
 
-// Ending gives the numbers in the last reply's info, which may hold anything.
-func (c *client) Ending() (ending physics.Ending) {
+func (c *client) Ending() physics.Ending { return c.last.ending() }
+
+// ending gives the numbers in a reply's info, which may hold anything.
+func (r reply) ending() (ending physics.Ending) {
 	var info map[string]any
-	_ = json.Unmarshal(c.last.Info, &info)
+	_ = json.Unmarshal(r.Info, &info)
 	for name, value := range info {
 		switch value {
 		case true:
@@ -32,7 +34,7 @@ func (c *client) Ending() (ending physics.Ending) {
 			ending.Metrics[name] = number
 		}
 	}
-	if json.Unmarshal(c.last.RawReturn, &ending.Return) != nil {
+	if json.Unmarshal(r.RawReturn, &ending.Return) != nil {
 		ending.Return = nil
 	}
 	return ending

@@ -1,5 +1,3 @@
-// Package remote is both ends of the environment protocol: one JSON object a
-// line, and one reply to each request. docs/own-environment.md specifies it.
 package remote
 
 import (
@@ -48,6 +46,7 @@ type reply struct {
 	Warning   json.RawMessage `json:"warning,omitempty"`
 	Info      json.RawMessage `json:"info,omitempty"`
 	RawReturn json.RawMessage `json:"raw_return,omitempty"`
+	Mask      json.RawMessage `json:"mask,omitempty"`
 }
 
 // numbers refuses null among its items, which is how some libraries write NaN
@@ -148,6 +147,28 @@ func (r reply) observation(size int) ([]float64, error) {
 		return nil, fmt.Errorf(`"observation" has %d numbers, but "observation_size" was %d`, len(r.Observation), size)
 	}
 	return r.Observation, nil
+}
+
+// mask reads a list of true and false, or of 1 and 0. Continuous actions have none.
+func (r reply) mask(size int) ([]bool, error) {
+	var entries []any
+	if size == 0 || json.Unmarshal(r.Mask, &entries) != nil || entries == nil {
+		return nil, nil
+	}
+	mask := make([]bool, len(entries))
+	for i, entry := range entries {
+		switch entry {
+		case true, 1.0:
+			mask[i] = true
+		case false, 0.0:
+		default:
+			return nil, errors.New(`"mask" must hold only true and false, or 1 and 0`)
+		}
+	}
+	if len(mask) != size {
+		return nil, fmt.Errorf(`"mask" has %d entries, and the actions need %d`, len(mask), size)
+	}
+	return mask, nil
 }
 
 func (r reply) outcome(size int) (physics.Outcome, error) {

@@ -46,7 +46,7 @@ func open(t *testing.T, definition physics.Definition, given map[string][]string
 func requireSameEpisodes(t *testing.T, got, want physics.Env) {
 	t.Helper()
 	spec := got.Spec()
-	if spec.Name = want.Spec().Name; !reflect.DeepEqual(spec, want.Spec()) {
+	if spec.Name, spec.Layout = want.Spec().Name, ""; !reflect.DeepEqual(spec, want.Spec()) {
 		t.Fatalf("the spec is %+v, want %+v", spec, want.Spec())
 	}
 	for _, seed := range []int64{0, physics.Continue} {

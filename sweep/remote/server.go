@@ -92,12 +92,22 @@ func (s *Server) perform(ctx context.Context, q request) (reply, error) {
 			}
 		}
 		observation, err := s.env.Reset(seed)
-		return reply{Observation: observation}, err
+		return reply{Observation: observation, Mask: s.mask()}, err
 	case "step":
 		o, err := s.env.Step(q.Action)
-		return reply{Observation: o.Observation, Reward: &o.Reward, Terminated: &o.Terminated, Truncated: &o.Truncated}, err
+		return reply{Observation: o.Observation, Reward: &o.Reward, Terminated: &o.Terminated, Truncated: &o.Truncated, Mask: s.mask()}, err
 	}
 	return reply{}, fmt.Errorf(`"op" is %.40q; use spec, reset or step`, q.Op)
+}
+
+// mask is nil unless the environment forbids actions.
+func (s *Server) mask() json.RawMessage {
+	masker, ok := physics.Find[physics.Masker](s.env)
+	if !ok || masker.Mask() == nil {
+		return nil
+	}
+	text, _ := json.Marshal(masker.Mask()) // switches always encode
+	return text
 }
 
 // open replaces the environment with one that has the request's options and limit.

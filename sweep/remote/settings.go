@@ -1,31 +1,31 @@
 package remote
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"os"
 	"strings"
 	"time"
 
 	"rlsweep/param"
 	"rlsweep/physics"
-	"rlsweep/scripts"
 	"rlsweep/sweep/internal/child"
 )
 
 const gymPrefix = "gym:"
 
+// bridgeRevision is raised whenever the bridge gives some environment other rows.
+const bridgeRevision = 2
+
 // Define makes the definition of Gymnasium's environment ID if the name is
 // "gym:ID", and else of the user's own. Only Open launches anything.
 func Define(name string) physics.Definition {
-	summary, gym := "your own program, which speaks the environment protocol", IsGym(name)
+	summary, gym, revision := "your own program, which speaks the environment protocol", IsGym(name), 1
 	if gym {
+		revision = bridgeRevision
 		name = gymPrefix + strings.TrimSpace(name[len(gymPrefix):])
 		summary = "any Gymnasium environment with vector observations, run by the Python in SWEEP_PYTHON"
 	}
 	return physics.Definition{
-		Name: name, Summary: summary, Revision: 1,
+		Name: name, Summary: summary, Revision: revision,
 		Settings: func() physics.Settings { return &settings{name: name, gym: gym} },
 	}
 }
@@ -41,6 +41,8 @@ type settings struct {
 	command []string
 	timeout float64
 	options map[string]any
+
+	distrusted bool // see [Distrust]
 }
 
 func (s *settings) Declare(p *param.Set) {
@@ -61,18 +63,19 @@ func (s *settings) Declare(p *param.Set) {
 
 func (s *settings) Spec() physics.Spec { return physics.Spec{Name: s.name} }
 
+// timed is a command with the environment's timeout, and as yet no program.
+func (s *settings) timed() child.Command {
+	return child.Command{Timeout: time.Duration(s.timeout * float64(time.Second)), TimeoutKey: "env.timeout"}
+}
+
+// Open gives the environment processes of its own. Jobs share theirs through [Pool.Settings].
 func (s *settings) Open(ctx context.Context, maxSteps int) (physics.Env, error) {
-	command := child.Command{Args: s.command, Timeout: time.Duration(s.timeout * float64(time.Second)), TimeoutKey: "env.timeout"}
 	if s.gym {
-		python := cmp.Or(os.Getenv("SWEEP_PYTHON"), "python3")
-		command.Args = []string{python, "-c", scripts.GymBridge, s.name[len(gymPrefix):]}
-		// Python would otherwise order a set of strings anew in each process.
-		command.Env = []string{"PYTHONHASHSEED=" + cmp.Or(os.Getenv("PYTHONHASHSEED"), "0")}
+		return (&crew{settings: s, spread: Spread{Unforked: true}}).Open(ctx, maxSteps)
 	}
+	command := s.timed()
+	command.Args = s.command
 	process, err := child.Start(ctx, command)
-	if err != nil && s.gym {
-		err = fmt.Errorf("%s needs a Python with Gymnasium, named by SWEEP_PYTHON: %w", s.name, err)
-	}
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ type replayCmd struct {
 	Episodes int    `placeholder:"N" default:"3" help:"How many episodes to play (default: 3)."`
 	After    uint   `placeholder:"N" help:"Play the checkpoint saved after N episodes, not the latest."`
 	To       string `placeholder:"FILE" help:"Where to write the GIF (default: DIR/replay-JOB.gif)."`
+	Trust    bool   `help:"Run the program, or import the modules, that the job names. Without it only built-in environments and Gymnasium's own are played."`
 }
 
 func (c *replayCmd) Validate() error {
@@ -30,6 +31,6 @@ func (c *replayCmd) Validate() error {
 func (c *replayCmd) Run(ctx context.Context, a *app) error {
 	folder := c.open(a)
 	return blameRequest(sweep.Replay(ctx, a.catalog, folder, sweep.ReplayOptions{
-		Job: findBest(ctx, a, folder, c.Job), After: int(c.After), Episodes: c.Episodes, GIF: c.To, Out: a.stdout, Log: a.stderr,
+		Job: findBest(ctx, a, folder, c.Job), After: int(c.After), Episodes: c.Episodes, GIF: c.To, Trust: c.Trust, Out: a.stdout, Log: a.stderr,
 	}))
 }

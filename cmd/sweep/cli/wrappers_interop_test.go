@@ -29,8 +29,8 @@ variants:
       - gymnasium.wrappers.NormalizeReward: {gamma: 0.9}
   - label: clipped
     env.wrappers: [{gymnasium.wrappers.ClipReward: {min_reward: 1, max_reward: 1}}]`)
-	if output := b.run("out"); strings.Count(output, "the running statistics of NormalizeObservation start afresh") != 1 {
-		t.Errorf("no one warning in:\n%s", output)
+	if output := b.run("out"); strings.Contains(output, "warning") {
+		t.Errorf("there is a warning in:\n%s", output)
 	}
 	const compare = `import pandas as pd
 r = pd.read_parquet("out/episodes").groupby("label").episode_return.apply(list)
@@ -55,7 +55,7 @@ print(evals.episode_return.min(), set(evals.metrics), (rows.success == (rows.epi
 	const play = `import pandas as pd, runpy, sys
 job = pd.read_parquet("out/evals").query("agent == 'ppo'").job_id.iloc[0]
 sys.path.append(%q)
-sys.argv = ["play", f"out/checkpoints/{job}/params.npz", "--episodes", "6"]
+sys.argv = ["play", f"out/checkpoints/{job}/params.npz", "--episodes", "6", "--trust"]
 runpy.run_module("play_checkpoint", run_name="__main__")`
 	scripts, err := filepath.Abs("../../../scripts")
 	b.must(err)

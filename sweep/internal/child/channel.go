@@ -33,7 +33,7 @@ func (r *Reusable) Connect(open func(requests, replies string) error) (*Channel,
 	placeholder, err := makePipe(requests)
 	if err == nil {
 		defer func() { _ = unix.Close(placeholder) }()
-		c.requests, err = unix.Open(requests, unix.O_WRONLY|unix.O_CLOEXEC, 0)
+		c.requests, err = unix.Open(requests, unix.O_WRONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	}
 	if err == nil {
 		c.replies, err = makePipe(replies)
@@ -58,11 +58,13 @@ func makePipe(path string) (descriptor int, err error) {
 
 // Send writes a request. A process that has ended is no error here, as Receive will tell.
 func (c *Channel) Send(data []byte) {
+	data = data[writeAtOnce(c.requests, data):]
 	for len(data) > 0 {
+		_, _ = unix.Poll([]unix.PollFd{{Fd: int32(c.requests), Events: unix.POLLOUT}}, -1) // the write will fail alike
 		n, err := unix.Write(c.requests, data)
 		if err == nil {
 			data = data[n:]
-		} else if err != unix.EINTR {
+		} else if err != unix.EINTR && err != unix.EAGAIN {
 			return
 		}
 	}
@@ -71,6 +73,9 @@ func (c *Channel) Send(data []byte) {
 // Receive reads some bytes. It gives io.EOF once the process has ended. If nothing comes
 // within the timeout, which 0 turns off, it stops the whole program.
 func (c *Channel) Receive(data []byte, timeout time.Duration) (n int, err error) {
+	if n := readSoon(c.replies, data); n > 0 {
+		return n, nil
+	}
 	patience := c.to.patience(timeout)
 	err = patience.wait(func(deadline time.Time) (err error) {
 		n, err = c.readBefore(data, deadline)

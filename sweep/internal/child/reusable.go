@@ -61,6 +61,11 @@ func (l leased) Value(key any) any {
 	return l.Context.Value(key)
 }
 
+// NotStarted is the error for a program that could not be started at all.
+type NotStarted struct{ error }
+
+func (n NotStarted) Unwrap() error { return n.error }
+
 // StartReusable starts a program for the job of ctx, sends it a first request, and waits for
 // the reply. [Reusable.Close] must be called, but not before the last job is done with it.
 func StartReusable(ctx context.Context, command Command, request, reply any) (*Reusable, error) {
@@ -76,7 +81,7 @@ func StartReusable(ctx context.Context, command Command, request, reply any) (*R
 	if r.Process, err = Start(leased{life, r}, command); err != nil {
 		r.unhook()
 		end()
-		return nil, err
+		return nil, NotStarted{err}
 	}
 	r.program = r.command.Args[0]
 	if err := r.Ask(request, reply); err != nil {

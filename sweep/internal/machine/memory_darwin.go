@@ -28,3 +28,6 @@ func TreeMemory(int) float64 { return 0 }
 
 // TreeTime is the CPU time of a process and its descendants.
 func TreeTime(int) time.Duration { return 0 }
+
+// Children is nil, as only Linux lists them.
+func Children(int) []int { return nil }

@@ -9,16 +9,24 @@ import (
 	"strings"
 	"sync"
 
+	"rlsweep/physics"
 	"rlsweep/rl"
+	"rlsweep/sweep/internal/child"
 	"rlsweep/sweep/internal/plan"
+	"rlsweep/sweep/remote"
 )
 
 // Findings keeps what has been learnt and said of environments, so that the stages
-// of one run probe and warn once. The zero value is ready.
+// of one run probe and warn once. It also keeps their Pythons warm. The zero value is
+// ready, and [Findings.Close] must be called.
 type Findings struct {
-	probes sync.Map // an environment's settings → *probed
-	said   sync.Map // the warnings
+	probes  sync.Map // an environment's settings → *probed
+	said    sync.Map // the warnings
+	pythons remote.Pool
 }
+
+// Close stops the programs that were kept for later jobs.
+func (f *Findings) Close() { f.pythons.Close() }
 
 type probed struct {
 	once   sync.Once
@@ -30,7 +38,11 @@ func (r *run) probe(ctx context.Context, config *plan.Config, s rl.Session) prob
 	entry, _ := r.Findings.probes.LoadOrStore(envSettings(config), new(probed))
 	p := entry.(*probed)
 	p.once.Do(func() {
-		if p.report = probeEnv(ctx, s.Env, s.MaxSteps); p.report.Difference != "" {
+		// As the first worker's job, so that such a job can use its Python afterwards.
+		family := child.Family{Log: io.Discard}
+		family.Defaults, family.Env = (&place{Share: plan.Share{CPUs: config.Share.CPUs}}).variables()
+		trial := prober{settings: s.Env, maxSteps: s.MaxSteps, pythons: &r.Findings.pythons}
+		if p.report = trial.run(family.Adopt(ctx), remote.IsGym(config.Env)); p.report.Difference != "" {
 			r.warn(config.Env + " does not repeat: " + p.report.Difference + ", given the same seed and actions. " +
 				"A job that runs again will give other rows; have reset's seed determine the whole episode")
 		}
@@ -39,6 +51,14 @@ func (r *run) probe(ctx context.Context, config *plan.Config, s rl.Session) prob
 		}
 	})
 	return p.report
+}
+
+// spreadOut returns a job's environment, laid out over processes as its probe allows.
+func (r *run) spreadOut(ctx context.Context, config *plan.Config, s rl.Session) physics.Settings {
+	if !remote.IsGym(config.Env) {
+		return s.Env
+	}
+	return r.Findings.pythons.Settings(s.Env, r.probe(ctx, config, s).spread(config.Share.CPUs))
 }
 
 // envSettings is a config's parameters, cut down to those of its environment.

@@ -112,14 +112,18 @@ func (r *run) needOf(ctx context.Context, config *plan.Config, s rl.Session) (le
 	if found.Spec.ObservationSize == 0 || s.Agent.Check(found.Spec) != nil {
 		return planned, planned
 	}
-	processes := 1
+	envs := 1
 	if several, ok := s.Agent.(interface{ Lanes() int }); ok {
-		processes = several.Lanes()
+		envs = several.Lanes()
 	}
 	if config.Outputs.EvalEpisodes > 0 {
-		processes++
+		envs++
 	}
-	programs := float64(processes) * found.Bytes
+	processes := min(envs, cmp.Or(found.spread(config.Share.CPUs).Processes, envs))
+	if envs > 1 && found.Obstacle != "" && found.Difference == "" {
+		r.say(config.Env+found.Obstacle, "note: each "+config.Env+" of a job gets a process of its own, which is slower, since "+found.Obstacle)
+	}
+	programs := float64(processes)*found.Bytes + float64(envs-processes)*found.LaneBytes
 	typical, atRandom := plan.Estimate(s, config.Outputs, found.Spec, 0), plan.Estimate(s, config.Outputs, found.Spec, found.Length)
 	return need{min(typical.Bytes, atRandom.Bytes), programs}, need{max(typical.Bytes, atRandom.Bytes), programs}
 }

@@ -3,23 +3,13 @@ package runner
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
+	"maps"
 	"slices"
-	"time"
 
 	"rlsweep/physics"
 	"rlsweep/sweep/internal/machine"
+	"rlsweep/sweep/remote"
 )
-
-// The first play ends at whichever of these comes first.
-const (
-	mostEpisodes = 8
-	mostSteps    = 300
-	mostTime     = time.Second
-)
-
-// episodeSteps leaves room for a second episode, which shows what the first left behind.
-const episodeSteps = 200
 
 // probeReport is what a probe found. An environment that fails leaves the rest of it
 // zero, and its jobs to say why.
@@ -29,120 +19,142 @@ type probeReport struct {
 	Length     float64 // mean steps of a random episode; 0 if none ended
 	Difference string  // what did not repeat, if anything
 	Warning    string  // the environment's own
+
+	// Of a Gymnasium environment.
+	Unforked  bool    // it works only in the process that imported it
+	Shares    bool    // several of it can be in one process
+	Obstacle  string  // why they cannot, if that is known
+	LaneBytes float64 // that each further one takes there
 }
 
-// probedEpisode is a start, and what came of each action.
-type probedEpisode struct {
-	seed     int64
-	first    []float64
-	actions  [][]float64
-	outcomes []physics.Outcome
+// spread lays out the environments of a job that has so many CPUs.
+func (p probeReport) spread(cpus int) remote.Spread {
+	if !p.Shares {
+		return remote.Spread{Unforked: p.Unforked}
+	}
+	return remote.Spread{Processes: max(1, cpus), Unforked: p.Unforked}
 }
 
-// probeEnv tries out another program's environment, in processes that no job uses.
-// It plays a few episodes at random. It then plays them again in a new process,
-// the last one first, so that what lasts from one to the next shows too.
-func probeEnv(ctx context.Context, settings physics.Settings, maxSteps int) (report probeReport) {
-	env, err := settings.Open(ctx, maxSteps)
+// prober tries out another program's environment, in processes that no job uses.
+type prober struct {
+	settings physics.Settings
+	maxSteps int
+	pythons  *remote.Pool
+
+	episodes []probedEpisode
+	report   probeReport
+}
+
+// run plays a few episodes at random. It then plays them again in a new process, the last
+// one first, so that what lasts from one to the next shows too. A Gymnasium environment
+// does that beside a second one in the same process, to show whether they disturb each other.
+func (p *prober) run(ctx context.Context, gym bool) probeReport {
+	err := p.playFirst(ctx)
+	if err != nil && gym && ctx.Err() == nil {
+		p.report.Unforked = true
+		err = p.playFirst(ctx)
+		p.report.Unforked = err == nil
+	}
 	if err != nil {
-		return report
+		return p.report
 	}
-	report.Spec = env.Spec()
+	if gym {
+		p.report.Obstacle = p.playInPairs(ctx)
+		p.report.Shares = p.report.Obstacle == ""
+	}
+	if !p.report.Shares {
+		p.report.Difference = p.playAgain(ctx)
+	}
+	return p.report
+}
+
+// inOneProcess gives settings whose open instances share a process, if they are Gymnasium's.
+func (p *prober) inOneProcess() physics.Settings {
+	return p.pythons.Settings(p.settings, remote.Spread{Processes: 1, Unforked: p.report.Unforked})
+}
+
+func (p *prober) playFirst(ctx context.Context) error {
+	env, err := p.inOneProcess().Open(ctx, p.maxSteps)
+	if err != nil {
+		return err
+	}
+	p.report.Spec = env.Spec()
 	if program, ok := env.(interface{ Warning() string }); ok {
-		report.Warning = program.Warning()
+		p.report.Warning = program.Warning()
 	}
-	episodes, err := play(physics.Limit(env, maxSteps))
-	report.Length = meanLength(episodes)
+	p.episodes, err = playAtRandom(physics.Limit(env, p.maxSteps))
+	p.report.Length, p.report.Bytes = meanLength(p.episodes), memoryOf(env)
+	return errors.Join(err, env.Close())
+}
+
+func memoryOf(env physics.Env) float64 {
 	if program, ok := env.(interface{ ProcessID() int }); ok {
-		report.Bytes = machine.TreeMemory(program.ProcessID())
+		return machine.TreeMemory(program.ProcessID())
 	}
-	if errors.Join(err, env.Close()) != nil {
-		return report
-	}
-	if env, err = settings.Open(ctx, maxSteps); err != nil {
-		return report
+	return 0
+}
+
+// playAgain words the first difference, if any.
+func (p *prober) playAgain(ctx context.Context) (difference string) {
+	env, err := p.inOneProcess().Open(ctx, p.maxSteps)
+	if err != nil {
+		return ""
 	}
 	defer func() { _ = env.Close() }()
-	limited := physics.Limit(env, maxSteps)
-	for _, e := range slices.Backward(episodes) {
-		if report.Difference, err = e.compare(limited); report.Difference != "" || err != nil {
-			break
-		}
+	again := newRepetition(physics.Limit(env, p.maxSteps), backwards(p.episodes))
+	for difference == "" && err == nil && !again.done() {
+		difference, err = again.next()
 	}
-	return report
+	return difference
 }
 
-func play(env physics.Env) (episodes []probedEpisode, err error) {
-	random, began, steps := rand.New(rand.NewPCG(1, 1)), time.Now(), 0
-	spent := func() bool { return steps >= mostSteps || time.Since(began) > mostTime }
-	// Two episodes of a step at least, however slow they are.
-	for len(episodes) < 2 || len(episodes) < mostEpisodes && !spent() {
-		e := probedEpisode{seed: int64(random.Int32())}
-		first, err := env.Reset(e.seed)
-		if err != nil {
-			return nil, err
-		}
-		e.first = slices.Clone(first)
-		for over := false; !over; steps++ {
-			action := anyAction(env.Spec(), random)
-			outcome, err := env.Step(action)
-			if err != nil {
-				return nil, err
-			}
-			outcome.Observation = slices.Clone(outcome.Observation)
-			e.actions, e.outcomes = append(e.actions, action), append(e.outcomes, outcome)
-			over = outcome.Terminated || outcome.Truncated || len(e.actions) == episodeSteps || spent()
-		}
-		episodes = append(episodes, e)
-	}
-	return episodes, nil
+func backwards(episodes []probedEpisode) []probedEpisode {
+	reversed := slices.Clone(episodes)
+	slices.Reverse(reversed)
+	return reversed
 }
 
-func meanLength(episodes []probedEpisode) float64 {
-	var steps, ended float64
-	for _, e := range episodes {
-		steps += float64(len(e.outcomes))
-		if last := e.outcomes[len(e.outcomes)-1]; last.Terminated || last.Truncated {
-			ended++
-		}
-	}
-	if ended == 0 {
-		return 0
-	}
-	return steps / ended
-}
-
-func anyAction(spec physics.Spec, random *rand.Rand) []float64 {
-	if spec.Actions > 0 {
-		return []float64{float64(random.IntN(spec.Actions))}
-	}
-	action := make([]float64, len(spec.Low))
-	for i, low := range spec.Low {
-		action[i] = low + (spec.High[i]-low)*random.Float64()
-	}
-	return action
-}
-
-// compare plays the episode again, and words the first difference.
-func (e probedEpisode) compare(env physics.Env) (string, error) {
-	first, err := env.Reset(e.seed)
+// playInPairs says why two of the environment cannot be in one process, if they cannot.
+func (p *prober) playInPairs(ctx context.Context) (obstacle string) {
+	const fails, differs = "two of it fail in one process", "two of it in one process disturb each other"
+	shared := p.inOneProcess()
+	first, err := shared.Open(ctx, p.maxSteps)
 	if err != nil {
-		return "", err
+		return fails
 	}
-	if !slices.Equal(first, e.first) {
-		return "an episode's first observation differs", nil
+	defer func() { _ = first.Close() }()
+	before, err := remote.Variables(first)
+	if err != nil {
+		return fails
 	}
-	for i, want := range e.outcomes {
-		switch got, err := env.Step(e.actions[i]); {
-		case err != nil:
-			return "", err
-		case !slices.Equal(got.Observation, want.Observation):
-			return "an observation differs", nil
-		case got.Reward != want.Reward:
-			return "a reward differs", nil
-		case got.Terminated != want.Terminated || got.Truncated != want.Truncated:
-			return "an episode ends at another step", nil
+	second, err := shared.Open(ctx, p.maxSteps)
+	if err != nil {
+		return fails
+	}
+	defer func() { _ = second.Close() }()
+
+	pair := []*repetition{
+		newRepetition(physics.Limit(first, p.maxSteps), backwards(p.episodes)),
+		newRepetition(physics.Limit(second, p.maxSteps), p.episodes),
+	}
+	for !pair[0].done() {
+		for _, again := range pair {
+			if difference, err := again.next(); err != nil {
+				return fails
+			} else if difference != "" {
+				return differs
+			}
 		}
 	}
-	return "", nil
+	p.report.LaneBytes = max(0, memoryOf(first)-p.report.Bytes)
+	after, err := remote.Variables(first)
+	if err != nil {
+		return fails
+	}
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		if after[name] != before[name] {
+			return "it changes the variable " + name
+		}
+	}
+	return ""
 }

@@ -65,7 +65,10 @@ type Summary struct {
 // dir shows to need no running by then. A job that fails is recorded and counted;
 // an error means that the run was cut short, by ctx or by a folder that takes no more.
 func Run(ctx context.Context, dir string, jobs []plan.Job, o Options) (Summary, error) {
-	o.Findings = cmp.Or(o.Findings, new(Findings))
+	if o.Findings == nil {
+		o.Findings = new(Findings)
+		defer o.Findings.Close()
+	}
 	r := &run{Options: o, folder: results.Open(dir, o.Version), tracker: newTracker(dir, jobs, o), memory: newBudget()}
 	r.node = newNode(machine.CPUs(), os.Getenv(devicesVariable))
 	defer r.memory.limitGarbage()()

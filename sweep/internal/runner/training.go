@@ -37,6 +37,7 @@ func (t byAgent) train(ctx context.Context, a *attempt) (rl.Result, error) {
 	session.Checkpoint = func(afterEpisodes int, arrays []rl.Array) error {
 		return keep(job, func() error { return a.folder.Checkpoints().Save(Stored(job), afterEpisodes, arrays) })
 	}
+	session.Env = a.spreadOut(ctx, job.Config, session)
 	session.Env = a.bound(session)
 	return t.snapshots(a).Train(ctx, session)
 }
