@@ -110,3 +110,24 @@ func (s *AdamStep) applyVectors(weights, gradient, mean, square []float32) (n in
 	}
 	return n
 }
+
+func multiplyVectors(y, a, b []float32) (n int) {
+	if n = whole(y); n > 0 {
+		multiplyAsm(4*n, address(y), address(a), address(b))
+	}
+	return n
+}
+
+func invertVectors(x []float32) (n int) {
+	if n = whole(x); n > 0 {
+		invertAsm(4*n, address(x))
+	}
+	return n
+}
+
+func (r *Ramp) applyVectors(y, x []float32) (n int) {
+	if n = whole(y); n > 0 {
+		rampAsm(4*n, address(y), address(x), unsafe.Pointer(r))
+	}
+	return n
+}

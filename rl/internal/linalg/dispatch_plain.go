@@ -18,3 +18,6 @@ func transposeBlocks[T Float](_, _ *Matrix[T]) bool     { return false }
 func axpyVectors[T Float](_ []T, _ T, _ []T) int        { return 0 }
 func scaleVectors[T Float](_ []T, _ T, _ []T) int       { return 0 }
 func (*AdamStep) applyVectors(_, _, _, _ []float32) int { return 0 }
+func multiplyVectors(_, _, _ []float32) int             { return 0 }
+func invertVectors(_ []float32) int                     { return 0 }
+func (*Ramp) applyVectors(_, _ []float32) int           { return 0 }

@@ -39,3 +39,12 @@ func fixedStoreAsm(bytes int, fixed, x unsafe.Pointer)
 
 //go:noescape
 func fixedLoadAsm(bytes int, x, fixed unsafe.Pointer, alpha float64)
+
+//go:noescape
+func multiplyAsm(bytes int, y, a, b unsafe.Pointer)
+
+//go:noescape
+func invertAsm(bytes int, x unsafe.Pointer)
+
+//go:noescape
+func rampAsm(bytes int, y, x, ramp unsafe.Pointer)

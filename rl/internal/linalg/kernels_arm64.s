@@ -6424,3 +6424,71 @@ s_next:
 	SUBS $16, R0
 	BNE s_next
 	RET
+
+TEXT ·multiplyAsm(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R19
+	MOVD y+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD b+24(FP), R3
+	MOVD bytes+0(FP), R0
+s_next:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc00 // FMUL V1, V0, V0
+	FMOVQ F0, 0(R1)
+	FMOVQ 16(R2), F0
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc00 // FMUL V1, V0, V0
+	FMOVQ F0, 16(R1)
+	ADD $32, R1
+	ADD $32, R2
+	ADD $32, R3
+	SUBS $32, R0
+	BNE s_next
+	RET
+
+TEXT ·invertAsm(SB), NOSPLIT, $0-16
+	MOVD $constants<>(SB), R19
+	MOVD x+8(FP), R1
+	FMOVQ 0(R19), F31
+	MOVD bytes+0(FP), R0
+s_next:
+	FMOVQ 0(R1), F0
+	WORD $0x6e20ffe0 // FDIV V0, V31, V0
+	FMOVQ F0, 0(R1)
+	FMOVQ 16(R1), F0
+	WORD $0x6e20ffe0 // FDIV V0, V31, V0
+	FMOVQ F0, 16(R1)
+	ADD $32, R1
+	SUBS $32, R0
+	BNE s_next
+	RET
+
+TEXT ·rampAsm(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R19
+	MOVD y+8(FP), R1
+	MOVD x+16(FP), R2
+	MOVD ramp+24(FP), R3
+	VLD1R.P 4(R3), [V16.S4]
+	VLD1R.P 4(R3), [V17.S4]
+	VLD1R.P 4(R3), [V18.S4]
+	VLD1R.P 4(R3), [V19.S4]
+	MOVD bytes+0(FP), R0
+s_next:
+	FMOVQ 0(R2), F0
+	WORD $0x4e30f400 // FMAX V16, V0, V0
+	WORD $0x4eb1f400 // FMIN V17, V0, V0
+	VORR V19.B16, V19.B16, V1.B16
+	VFMLA V0.S4, V18.S4, V1.S4
+	FMOVQ F1, 0(R1)
+	FMOVQ 16(R2), F0
+	WORD $0x4e30f400 // FMAX V16, V0, V0
+	WORD $0x4eb1f400 // FMIN V17, V0, V0
+	VORR V19.B16, V19.B16, V1.B16
+	VFMLA V0.S4, V18.S4, V1.S4
+	FMOVQ F1, 16(R1)
+	ADD $32, R1
+	ADD $32, R2
+	SUBS $32, R0
+	BNE s_next
+	RET

@@ -27,6 +27,7 @@ func files() map[string]string {
 	w.tanh()
 	w.adam()
 	w.fixedRoutines()
+	w.elementwiseRoutines()
 
 	arm := neonWriter{writer{set: neon}}
 	arm.strip()
@@ -36,6 +37,7 @@ func files() map[string]string {
 	arm.tanh()
 	arm.adam()
 	arm.fixedRoutines()
+	arm.elementwiseRoutines()
 	return map[string]string{
 		"kernels_amd64.s": w.assembly(), "kernels_amd64.go": w.declarations(),
 		"kernels_arm64.s": arm.assembly(), "kernels_arm64.go": arm.declarations(),
