@@ -5,6 +5,7 @@ import (
 	"rlsweep/rl"
 	"rlsweep/rl/internal/controller"
 	"rlsweep/rl/internal/dqn"
+	"rlsweep/rl/internal/dyna"
 	"rlsweep/rl/internal/ppo"
 	"rlsweep/rl/internal/sac"
 )
@@ -16,6 +17,7 @@ func Builtin() []rl.Definition {
 		kernelHJB,
 		kernelAC,
 		kernelPG,
+		dyna.Definition,
 		controller.Definition,
 		ppo.Definition,
 		dqn.Definition,

@@ -25,6 +25,7 @@ const digestsFile = "testdata/digests.txt"
 // the replays, and cross the edge of a block in the factorisations.
 var pinned = values{
 	"max_nystrom": "70", "capacity": "300",
+	"starts": "80", "horizon": "3", "updates": "2",
 	"hidden": "24x17", "rollout_steps": "100", "batch_size": "32", "epochs": "3", "learning_starts": "200",
 }
 

@@ -33,6 +33,7 @@ func (v values) with(more values) values {
 // An agent passes over the keys that it does not have.
 var small = values{
 	"max_nystrom": "24", "capacity": "200",
+	"starts": "80", "horizon": "3", "updates": "2",
 	"hidden": "8", "rollout_steps": "48", "batch_size": "16", "epochs": "3", "clip": "0.02", "learning_starts": "16",
 }
 

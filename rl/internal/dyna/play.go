@@ -1,0 +1,125 @@
+package dyna
+
+import (
+	"math"
+	"slices"
+
+	"rlsweep/physics/exact"
+	"rlsweep/rl"
+)
+
+const (
+	// leastDecisions is how many must be stored before the first round.
+	leastDecisions = 20
+	// The dither fades with the square root of the decisions stored, from so many on.
+	ditherDecisions float64 = 200
+)
+
+// held is a control while it is held.
+type held struct {
+	control []float64
+	left    int // steps for which it still stands
+}
+
+// renew reports whether it is time to decide: the hold has run out, or the mask forbids the action.
+func (h *held) renew(step *rl.Step, hold int) bool {
+	h.left--
+	if step.Elapsed > 0 && h.left > 0 && (step.Mask == nil || step.Allows(slices.Index(h.control, 1))) {
+		return false
+	}
+	h.left = max(1, hold)
+	return true
+}
+
+func (a *agent) Act(step *rl.Step) {
+	if a.training.renew(step, a.hold) {
+		a.prefer(a.training.control, step)
+		a.explore(a.training.control, step)
+		a.space.choose(a.training.control, step.Mask)
+	}
+	a.space.act(step.Action, a.training.control)
+}
+
+func (a *agent) Greedy(step *rl.Step) {
+	if a.evaluating.renew(step, a.hold) {
+		a.prefer(a.evaluating.control, step)
+		a.space.choose(a.evaluating.control, step.Mask)
+	}
+	a.space.act(step.Action, a.evaluating.control)
+}
+
+// prefer fills in the actor's outputs, or random ones until there is an actor.
+func (a *agent) prefer(outputs []float64, step *rl.Step) {
+	if a.policy == nil {
+		a.space.draw(outputs, step.Rand)
+		return
+	}
+	a.policy.predict(outputs, step.Observation)
+}
+
+// explore adds noise to continuous outputs, from which the model learns what an action does
+// apart from where it is taken. A discrete action is random now and then, but only while
+// the agent seeks novelty.
+func (a *agent) explore(outputs []float64, step *rl.Step) {
+	if a.space.discrete() {
+		if a.seeking && step.Rand.Float64() < a.dither {
+			a.space.draw(outputs, step.Rand)
+		}
+		return
+	}
+	size := a.dither * math.Sqrt(min(1, ditherDecisions/float64(a.seen)))
+	a.space.choose(outputs, nil)
+	for i := range outputs {
+		outputs[i] += float64(size * exact.Normal(step.Rand))
+	}
+}
+
+// Observe records the step, and asks for a round once enough episodes are new to repay one.
+func (a *agent) Observe(step *rl.Step) bool {
+	a.note(step)
+	a.record.running += step.Reward
+	if !step.Last() {
+		return false
+	}
+	a.record.endEpisode()
+	if a.hold == 0 {
+		a.chooseHold()
+	}
+	a.store(a.job.Rand("dyna replay", a.record.ended))
+	if a.uses(rest) && a.policy != nil && a.record.flawless() {
+		return false
+	}
+	return a.seen >= leastDecisions && float64(a.record.tried) >= a.roundShare*float64(a.record.ended)
+}
+
+func (a *agent) note(step *rl.Step) {
+	if a.training.left == max(1, a.hold) {
+		a.pending = decision{input: narrow(step.Observation, a.training.control)}
+	}
+	a.pending.reward += float32(step.Reward)
+	// A decision that a time limit or a mask cuts short would teach the wrong dynamics.
+	if a.training.left == 1 || step.Terminated {
+		a.pending.next = narrow(step.Next)
+		a.pending.lastReward, a.pending.terminated = float32(step.Reward), step.Terminated
+		a.episode = append(a.episode, a.pending)
+	}
+}
+
+// chooseHold sets the hold once there are enough single steps to tell.
+func (a *agent) chooseHold() {
+	steps := slices.Concat(a.replay, a.episode)
+	if a.seen+len(a.episode) < leastDecisions {
+		return
+	}
+	if a.hold = suitableHold(steps); a.hold > 1 { // single steps say little about held ones
+		a.replay, a.episode, a.seen = nil, nil, 0
+	}
+}
+
+// narrow returns the vectors end to end, in float32.
+func narrow(vectors ...[]float64) (joined []float32) {
+	for _, x := range slices.Concat(vectors...) {
+		joined = append(joined, float32(x))
+	}
+	return joined
+}

@@ -1,0 +1,141 @@
+package dyna
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"rlsweep/rl/internal/dyna/internal/machine"
+)
+
+type matrix = machine.Matrix
+
+// decision is an action while it was held, and what came of it.
+type decision struct {
+	input      []float32 // the state, and then the control
+	next       []float32
+	reward     float32 // summed over the steps
+	lastReward float32
+	terminated bool
+}
+
+// decisions are kept in the order in which they were made.
+type decisions []decision
+
+func (all decisions) where(keep func(decision) bool) decisions {
+	return slices.DeleteFunc(slices.Clone(all), func(d decision) bool { return !keep(d) })
+}
+
+// table returns a column for each decision, of which there must be one.
+func (all decisions) table(column func(decision) []float32) matrix {
+	out := machine.New(len(column(all[0])), len(all))
+	for j, d := range all {
+		for i, x := range column(d) {
+			out.Data[i*out.Stride+j] = x
+		}
+	}
+	return out
+}
+
+func (all decisions) inputs() matrix {
+	return all.table(func(d decision) []float32 { return d.input })
+}
+
+func (all decisions) states() matrix {
+	return all.table(func(d decision) []float32 { return d.input[:len(d.next)] })
+}
+
+func (all decisions) controls() matrix {
+	return all.table(func(d decision) []float32 { return d.input[len(d.next):] })
+}
+
+func (all decisions) nexts() matrix {
+	return all.table(func(d decision) []float32 { return d.next })
+}
+
+func (all decisions) rewards() []float32 {
+	rewards := make([]float32, len(all))
+	for j, d := range all {
+		rewards[j] = d.reward
+	}
+	return rewards
+}
+
+// keep returns the terminations, which are rare and matter most, and then the listed
+// decisions, up to that many in all.
+func (all decisions) keep(list []int, most int) decisions {
+	var ends []int
+	for j, d := range slices.Backward(all) {
+		if d.terminated && len(ends) < (most+1)/2 {
+			ends = append(ends, j)
+		}
+	}
+	chosen := make([]bool, len(all))
+	for _, j := range slices.Concat(ends, list) {
+		if most > 0 && !chosen[j] {
+			chosen[j] = true
+			most--
+		}
+	}
+	var kept decisions
+	for j, d := range all {
+		if chosen[j] {
+			kept = append(kept, d)
+		}
+	}
+	return kept
+}
+
+// store moves the finished episode into the replay.
+func (a *agent) store(rng *rand.Rand) {
+	episode := a.episode
+	a.episode = nil
+	if len(episode) > a.episodeCapacity {
+		list := rng.Perm(len(episode))
+		if a.uses(variety) {
+			// A long episode mostly repeats itself. Its unusual states teach the most.
+			spread := machine.Standardised(episode.states(), slices.Concat(a.replay, episode).states())
+			list = append(machine.SpreadOut(spread, a.episodeCapacity, rng), list...)
+		}
+		episode = episode.keep(list, a.episodeCapacity)
+	}
+	a.replay = append(a.replay, episode...)
+	a.seen += len(episode)
+	if len(a.replay) > a.capacity {
+		a.replay = a.replay.keep(rng.Perm(len(a.replay)), a.capacity)
+	}
+}
+
+const (
+	longestHold int = 4
+	// stride is how far a decision should move a typical observation, in standard deviations.
+	stride float64 = 0.25
+)
+
+// suitableHold returns for how many steps to hold an action, given single random steps.
+// Where a step changes little, holding makes an action's effect stand out from the
+// model's errors, and lets a rollout see further.
+func suitableHold(steps decisions) int {
+	states, nexts := steps.states(), steps.nexts()
+	var paces []float64
+	for i := range states.Rows {
+		changes := make([]float64, len(steps))
+		for j := range changes {
+			changes[j] = math.Abs(float64(nexts.Row(i)[j] - states.Row(i)[j]))
+		}
+		_, spread := machine.Moments(states.Row(i))
+		if change := median(changes); change > 0 && spread > 0 {
+			paces = append(paces, change/float64(spread))
+		}
+	}
+	if len(paces) == 0 {
+		return 1
+	}
+	return int(max(1, min(stride/median(paces), float64(longestHold))))
+}
+
+// median sorts the values, of which there must be one.
+func median[T float32 | float64](values []T) T {
+	slices.Sort(values)
+	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
+}
