@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from .controller import controller_policy
+from .dyna import DynaPolicy
 from .networks import dqn_policy, ppo_policy, sac_policy
 from .per_episode import per_episode_policy
 from .pooled import HeldChoices
@@ -35,6 +36,7 @@ AGENTS: dict[str, Callable[[Saved], Decide]] = {
     "kernel-hjb": kernel_policy,
     "kernel-ac": kernel_policy,
     "kernel-pg": kernel_policy,
+    "kernel-dyna": DynaPolicy,
     "controller": controller_policy,
     "ppo": ppo_policy,
     "dqn": dqn_policy,

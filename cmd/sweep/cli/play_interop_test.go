@@ -23,6 +23,8 @@ variants:
   - {agent: [kernel-q, kernel-hjb, kernel-ac, kernel-pg, dqn]}
   - {agent: [kernel-q, kernel-hjb, kernel-ac, kernel-pg], env: [LunarLanderContinuous-v3, Pendulum-v1]}
   - {agent: kernel-ac, env: [Acrobot-v1, MountainCar-v0, MountainCarContinuous-v0], action_repeat: 4}
+  - {agent: kernel-dyna, env: [LunarLander-v3, LunarLanderContinuous-v3, Pendulum-v1], starts: 160, updates: 3}
+  - {agent: kernel-dyna, env: CartPole-v1, episodes: 1, max_steps: 5}
   - {agent: [kernel-q, kernel-hjb], fit: per_episode}
   - {agent: kernel-ac, fit: lstd, kernel: gaussian, order: 3, reg: 0.01}
   - {agent: [ppo, controller], env: [LunarLander-v3, LunarLanderContinuous-v3, CartPole-v1]}
@@ -51,7 +53,7 @@ func TestInteropCheckpointsPlayAlikeInGymnasium(t *testing.T) {
 	}
 	b := newBench(t, everyKindOfCheckpoint)
 	b.run("run")
-	if report := b.python(fmt.Sprintf(compareReturns, script)); strings.Count(report, "agrees") != 29 {
-		t.Errorf("want 29 jobs that agree:\n%s", report)
+	if report := b.python(fmt.Sprintf(compareReturns, script)); strings.Count(report, "agrees") != 33 {
+		t.Errorf("want 33 jobs that agree:\n%s", report)
 	}
 }

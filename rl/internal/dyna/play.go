@@ -2,6 +2,7 @@ package dyna
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"rlsweep/physics/exact"
@@ -33,8 +34,8 @@ func (h *held) renew(step *rl.Step, hold int) bool {
 
 func (a *agent) Act(step *rl.Step) {
 	if a.training.renew(step, a.hold) {
-		a.prefer(a.training.control, step)
-		a.explore(a.training.control, step)
+		a.prefer(a.training.control, step.Observation)
+		a.explore(a.training.control, step.Rand)
 		a.space.choose(a.training.control, step.Mask)
 	}
 	a.space.act(step.Action, a.training.control)
@@ -42,35 +43,34 @@ func (a *agent) Act(step *rl.Step) {
 
 func (a *agent) Greedy(step *rl.Step) {
 	if a.evaluating.renew(step, a.hold) {
-		a.prefer(a.evaluating.control, step)
+		a.prefer(a.evaluating.control, step.Observation)
 		a.space.choose(a.evaluating.control, step.Mask)
 	}
 	a.space.act(step.Action, a.evaluating.control)
 }
 
-// prefer fills in the actor's outputs, or random ones until there is an actor.
-func (a *agent) prefer(outputs []float64, step *rl.Step) {
-	if a.policy == nil {
-		a.space.draw(outputs, step.Rand)
-		return
+// prefer fills in the actor's outputs, which are 0 until there is an actor.
+func (a *agent) prefer(outputs, observation []float64) {
+	clear(outputs)
+	if a.policy != nil {
+		a.policy.predict(outputs, observation)
 	}
-	a.policy.predict(outputs, step.Observation)
 }
 
-// explore adds noise to continuous outputs, from which the model learns what an action does
-// apart from where it is taken. A discrete action is random now and then, but only while
-// the agent seeks novelty.
-func (a *agent) explore(outputs []float64, step *rl.Step) {
-	if a.space.discrete() {
-		if a.seeking && step.Rand.Float64() < a.dither {
-			a.space.draw(outputs, step.Rand)
+// explore changes the outputs at random. That teaches the model what an action does,
+// apart from where it is taken.
+func (a *agent) explore(outputs []float64, rng *rand.Rand) {
+	switch {
+	case a.policy == nil:
+		a.space.draw(outputs, rng)
+	case !a.space.discrete():
+		size := a.dither * math.Sqrt(min(1, ditherDecisions/float64(a.seen)))
+		a.space.choose(outputs, nil)
+		for i := range outputs {
+			outputs[i] += float64(size * exact.Normal(rng))
 		}
-		return
-	}
-	size := a.dither * math.Sqrt(min(1, ditherDecisions/float64(a.seen)))
-	a.space.choose(outputs, nil)
-	for i := range outputs {
-		outputs[i] += float64(size * exact.Normal(step.Rand))
+	case a.seeking && rng.Float64() < a.dither:
+		a.space.draw(outputs, rng)
 	}
 }
 
