@@ -10,9 +10,9 @@ import (
 // Account is what all of a folder's plans have asked for. With a [Listing], it
 // tells which jobs the folder holds.
 type Account struct {
-	Configs  []*AccountedConfig // those of the latest plan first
-	Damaged  []string           // "path: cause" for each plan that cannot be read, and is passed over
-	Searches []*Search          // of each grid's latest plan, the latest first
+	Configs []*AccountedConfig // those of the latest plan first
+	Damaged []string           // "path: cause" for each plan that cannot be read, and is passed over
+	Current []*Terms           // of each grid's latest plan, the latest first
 
 	byID  map[string]*AccountedConfig
 	plans []*planHeader // the latest first
@@ -32,6 +32,7 @@ type request struct {
 	plan    *planHeader
 	seeds   []int64
 	confirm []int64
+	heard   []int64
 	outputs Outputs
 }
 
@@ -52,9 +53,10 @@ func (p Plans) Account() (*Account, error) {
 			a.Damaged = append(a.Damaged, damage(path, err))
 		default:
 			plan.replaced = plan.Retired || slices.ContainsFunc(a.plans, plan.replacedBy)
+			plan.gridNow = p.folder.gridOf(plan)
 			a.plans = append(a.plans, plan)
-			if plan.Search != nil && !plan.replaced {
-				a.Searches = append(a.Searches, plan.Search)
+			if !plan.replaced {
+				a.Current = append(a.Current, &plan.Terms)
 			}
 			for _, config := range configs {
 				a.add(config, plan, len(names)-i)
@@ -68,17 +70,20 @@ func (a *Account) add(config PlannedConfig, plan *planHeader, place int) {
 	c := a.byID[config.ID]
 	if c == nil {
 		c = &AccountedConfig{PlannedConfig: config, Plan: place, Dropped: true}
+		if c.Given == nil {
+			c.Given = plan.Given
+		}
 		a.byID[c.ID], a.Configs = c, append(a.Configs, c)
 	}
 	c.Dropped = c.Dropped && plan.replaced
-	r := request{plan: plan, seeds: config.Seeds, confirm: config.Confirm}
+	r := request{plan: plan, seeds: config.Seeds, confirm: config.Confirm, heard: config.Heard}
 	if !plan.replaced {
 		r.outputs = config.Outputs
 	}
 	if r.seeds == nil {
 		r.seeds = plan.Seeds
 	}
-	if !plan.replaced || !slices.ContainsFunc(c.requests, func(later request) bool { return slices.Equal(later.seeds, r.seeds) }) {
+	if !plan.replaced || plan.Steered() || !slices.ContainsFunc(c.requests, func(later request) bool { return slices.Equal(later.seeds, r.seeds) }) {
 		c.requests = append(c.requests, r)
 	}
 }
@@ -86,17 +91,44 @@ func (a *Account) add(config PlannedConfig, plan *planHeader, place int) {
 // Config returns nil for a config that no plan names.
 func (a *Account) Config(id string) *AccountedConfig { return a.byID[id] }
 
-// Latest returns the grid file and the seeds of the latest plan that names the config.
-func (c *AccountedConfig) Latest() (grid string, seeds []int64) {
-	return c.requests[0].plan.Grid, c.requests[0].seeds
+// Terms returns those of the latest plan that names the config, or nil if its grid has had another since.
+func (c *AccountedConfig) Terms() *Terms {
+	if latest := c.requests[0].plan; !latest.replaced {
+		return &latest.Terms
+	}
+	return nil
+}
+
+// Grid returns a path to the grid file of the latest plan that names the config: as the user gave it, if that leads there from here.
+func (c *AccountedConfig) Grid() string {
+	latest := c.requests[0].plan
+	if realPath(latest.Grid) == latest.gridNow || !exists(latest.gridNow) {
+		return latest.Grid
+	}
+	return latest.gridNow
+}
+
+// Searches returns the terms of each search that has planned the config.
+func (c *AccountedConfig) Searches() (searches []*Terms) {
+	for _, r := range c.requests {
+		if r.plan.Search != nil {
+			searches = append(searches, &r.plan.Terms)
+		}
+	}
+	return searches
+}
+
+// Asked returns the seeds that each plan asked of the config.
+func (c *AccountedConfig) Asked() (seeds [][]int64) {
+	for _, r := range c.requests {
+		seeds = append(seeds, r.seeds)
+	}
+	return seeds
 }
 
 // AllSeeds returns each seed that any plan asked of the config, in rising order.
 func (c *AccountedConfig) AllSeeds() []int64 {
-	var seeds []int64
-	for _, r := range c.requests {
-		seeds = append(seeds, r.seeds...)
-	}
+	seeds := slices.Concat(c.Asked()...)
 	slices.Sort(seeds)
 	return slices.Compact(seeds)
 }

@@ -19,8 +19,11 @@ type Failure struct {
 	Message  string    `json:"message"`
 	Host     string    `json:"host"`
 	Time     time.Time `json:"time"`
-	Array    string    `json:"array,omitempty"` // the Slurm array that made the attempt, if any
-	Tries    int       `json:"tries,omitempty"` // how many attempts have failed for an outside reason
+	Array    string    `json:"array,omitempty"`  // the Slurm array that made the attempt, if any
+	Tries    int       `json:"tries,omitempty"`  // how many attempts have failed for an outside reason
+	Unread   bool      `json:"unread,omitempty"` // the program ended well, and its logs could not be read
+
+	Evaluations []byte `json:"evaluations,omitempty"` // a diverged job's, as a Parquet file
 }
 
 // Since tells whether the attempt was a given array's, or came after that was made.
@@ -60,7 +63,11 @@ func (r Failures) SaveDiverged(job Job, cause error, partial rl.Result, attempts
 			err = r.folder.publish(r.folder.Path(divergedDir, job.ID+parquetExt), rows)
 		}
 	}
-	return errors.Join(err, r.record(divergedDir, Failure{Job: job, Diverged: true, Message: cause.Error()}))
+	failure := Failure{Job: job, Diverged: true, Message: cause.Error()}
+	if len(partial.Evaluations) > 0 && err == nil {
+		failure.Evaluations, err = r.folder.encode(evalColumns, job, partial.Env.Threshold, nil, partial.Evaluations...)
+	}
+	return errors.Join(err, r.record(divergedDir, failure))
 }
 
 func (r Failures) record(dir string, failure Failure) error {

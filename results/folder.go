@@ -36,6 +36,7 @@ type Folder struct {
 	dir     string
 	version string
 	disk    disk.Disk
+	anchor  os.FileInfo           // see Anchor
 	packs   atomic.Pointer[packs] // see packed
 }
 

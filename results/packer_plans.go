@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -41,6 +42,7 @@ func (p *Packer) AddPlans(sources []*Source, dest string, wanted func(configID s
 			same := &known[digest].header
 			same.Retired = same.Retired && header.replaced
 			if !header.replaced {
+				same.Place = cmp.Or(same.Place, source.placeIn(dest, header))
 				same.Origins = append(same.Origins, source.originsIn(dest, header)...)
 			}
 		}
@@ -77,7 +79,7 @@ func (s *Source) carry(header *planHeader, wanted func(configID string, seed int
 		if len(left) < len(seeds) {
 			config.Seeds = left
 		}
-		if len(left) > 0 {
+		if len(left) > 0 || slices.ContainsFunc(config.Heard, func(seed int64) bool { return wanted(config.ID, seed) }) {
 			kept = append(kept, config)
 		}
 	}
@@ -86,6 +88,7 @@ func (s *Source) carry(header *planHeader, wanted func(configID string, seed int
 	}
 	plan := &carriedPlan{header: *header}
 	plan.header.stamp, plan.header.Origin, plan.header.Origins, plan.header.Retired = stamp{}, "", nil, true
+	plan.header.Place, plan.header.Succeeds = "", nil // they hold only where the source lies
 	plan.lines, err = encodeLines(kept)
 	return plan, err
 }
@@ -106,4 +109,12 @@ func (s *Source) originsIn(dest string, plan *planHeader) []string {
 		origins = append(origins, Open(dest, "").origin(plan.Grid))
 	}
 	return origins
+}
+
+// placeIn returns where a plan's grid file lies, from dest.
+func (s *Source) placeIn(dest string, plan *planHeader) string {
+	if grid := s.gridOf(plan); plan.Place != "" && exists(grid) {
+		return Open(dest, "").placeOf(grid)
+	}
+	return plan.Place
 }

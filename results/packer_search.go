@@ -47,7 +47,7 @@ func (p *Packer) AddDecisions(sources []*Source) error {
 	return nil
 }
 
-// retireOvertaken treats a search that another source has taken further as if it had gone on in one folder.
+// retireOvertaken treats a search or race that another source has taken further as if it had gone on in one folder.
 // Its plan stays, as an earlier one, since it tells which seeds confirmed its pick.
 func retireOvertaken(plans []*carriedPlan) []*carriedPlan {
 	var current, overtaken []*carriedPlan
@@ -65,13 +65,7 @@ func (c *carriedPlan) isOvertakenBy(other *carriedPlan) bool {
 	if other.header.Retired || !c.header.searchedIn(&other.header) {
 		return false
 	}
-	ours, theirs := c.header.Search, other.header.Search
-	return ours.spent() < theirs.spent() || ours.spent() == theirs.spent() && theirs.Ended && !ours.Ended
-}
-
-func (s *Search) spent() (jobs int) {
-	for _, arm := range s.Arms {
-		jobs += arm.Spent
-	}
-	return jobs
+	ours, oursEnded := c.header.progress()
+	theirs, theirsEnded := other.header.progress()
+	return ours < theirs || ours == theirs && theirsEnded && !oursEnded
 }

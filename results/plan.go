@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,17 +19,30 @@ type Plan struct {
 	Grid    string // the grid file, as the user named it
 	Seeds   []int64
 	Configs []PlannedConfig
-	Search  *Search  // nil if it ends in no pick
-	Arms    []string // the keys of that search's arms
+	Terms
+}
+
+// Terms say how a plan's configs were chosen, and how they are to be judged.
+type Terms struct {
+	Search  *Search         `json:"search,omitzero"`   // nil if it ends in no pick
+	Race    *Race           `json:"race,omitzero"`     // nil if it is none
+	Arms    []string        `json:"arms,omitempty"`    // the keys of the search's arms, or of the race's tables
+	Sampled bool            `json:"sampled,omitzero"`  // its grid has a search or halving
+	Scoring json.RawMessage `json:"scoring,omitempty"` // a score.Rule, if the grid gives one, and has no Search
+	Set     []string        `json:"set,omitempty"`     // what --set laid over the grid
+	Given   []string        `json:"given,omitempty"`   // the keys that the grid sets; older plans do not tell
 }
 
 // PlannedConfig is one config of a plan.
 type PlannedConfig struct {
-	ID      string  `json:"id"`
-	Label   string  `json:"label"`
-	Outputs Outputs `json:"outputs,omitzero"`
-	Seeds   []int64 `json:"seeds,omitzero"`   // in place of the plan's, if set
-	Confirm []int64 `json:"confirm,omitzero"` // those of Seeds that confirm a search's pick
+	ID      string   `json:"id"`
+	Label   string   `json:"label"`
+	Outputs Outputs  `json:"outputs,omitzero"`
+	Seeds   []int64  `json:"seeds,omitzero"`   // in place of the plan's, if set
+	Confirm []int64  `json:"confirm,omitzero"` // those of Seeds that confirm a search's pick
+	Heard   []int64  `json:"heard,omitzero"`   // the seeds of its other jobs that had a say in the search
+	Given   []string `json:"given,omitzero"`   // in place of the plan's, if set
+	Base    string   `json:"base,omitzero"`    // the id of the config that it is an ablation of
 }
 
 // A plan is stored as state/planned/<sequence>-<hash>.jsonl.gz: a header line,
@@ -39,11 +51,13 @@ const planExt = ".jsonl.gz"
 
 type planHeader struct {
 	stamp
-	Grid   string   `json:"grid"`
-	Seeds  []int64  `json:"seeds"`
-	Origin string   `json:"origin,omitempty"` // older plans have none
-	Search *Search  `json:"search,omitzero"`
-	Arms   []string `json:"arms,omitempty"`
+	Grid   string  `json:"grid"`
+	Seeds  []int64 `json:"seeds"`
+	Origin string  `json:"origin,omitempty"` // older plans have none
+	Terms
+
+	Place    string   `json:"place,omitempty"`    // of the grid file, from the folder; older plans have none
+	Succeeds []string `json:"succeeds,omitempty"` // the origins that its grid had before a move
 
 	// A packed plan has these in place of its Origin, and of the plans that had replaced it.
 	Origins []string `json:"origins,omitempty"`
@@ -51,45 +65,8 @@ type planHeader struct {
 
 	name     string
 	sequence int
-	replaced bool // by a later plan of its grid
-}
-
-// origin stands for a grid file and this folder together, however they were named.
-// Plans that were copied in from another folder thus replace none of this one's.
-func (f *Folder) origin(grid string) string {
-	hash := sha256.Sum256([]byte(realPath(grid) + "\n" + realPath(f.dir)))
-	return fmt.Sprintf("%x", hash[:8])
-}
-
-// realPath follows links as far as the path exists.
-func realPath(path string) string {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return path // at worst, two grids count as one
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
-		return target
-	}
-	return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
-}
-
-// searchedIn reports whether the other plan has all of this one's search, at whatever stage or budget.
-// Unlike an origin, that can be told after the folder or the grid has moved.
-func (p *planHeader) searchedIn(other *planHeader) bool {
-	return len(p.Arms) > 0 && !slices.ContainsFunc(p.Arms, func(key string) bool { return !slices.Contains(other.Arms, key) })
-}
-
-func (p *planHeader) replacedBy(later *planHeader) bool {
-	if later.sequence > p.sequence && p.searchedIn(later) {
-		return true
-	}
-	if len(p.Origins) > 0 {
-		return later.sequence > p.sequence && slices.Contains(p.Origins, later.Origin)
-	}
-	if p.Origin == "" || later.Origin == "" {
-		return later.sequence > p.sequence && filepath.Clean(later.Grid) == filepath.Clean(p.Grid)
-	}
-	return later.sequence > p.sequence && later.Origin == p.Origin
+	gridNow  string // see gridOf
+	replaced bool   // by a later plan of its grid
 }
 
 // Plans record what each run was asked for, so that the folder alone can tell what is missing.
@@ -112,13 +89,16 @@ func (p Plans) Record(plan Plan) error {
 }
 
 func (p Plans) record(plan Plan) error {
-	data, err := p.encode(plan)
-	if err != nil {
-		return err
-	}
 	earlier, err := p.names()
 	if err != nil {
 		return p.folder.explain(err)
+	}
+	data, err := encodeLines(plan.Configs, planHeader{
+		stamp: p.folder.stamp(), Grid: plan.Grid, Seeds: plan.Seeds, Terms: plan.Terms,
+		Origin: p.folder.origin(plan.Grid), Place: p.folder.placeOf(plan.Grid), Succeeds: p.formerOrigins(plan.Grid, earlier),
+	})
+	if err != nil {
+		return err
 	}
 	hash := sha256.Sum256(data)
 	suffix, sequence := fmt.Sprintf("-%x%s", hash[:8], planExt), 0
@@ -137,11 +117,6 @@ func (p Plans) record(plan Plan) error {
 		}
 	}
 	return err
-}
-
-func (p Plans) encode(plan Plan) ([]byte, error) {
-	header := planHeader{stamp: p.folder.stamp(), Grid: plan.Grid, Seeds: plan.Seeds, Origin: p.folder.origin(plan.Grid), Search: plan.Search, Arms: plan.Arms}
-	return encodeLines(plan.Configs, header)
 }
 
 // encodeLines makes gzipped JSON lines of a header, if any, and configs.
@@ -189,7 +164,8 @@ func (p Plans) read(name string) (at string, header *planHeader, configs []Plann
 	return at, header, configs, err
 }
 
-func decodePlan(name string, data []byte) (*planHeader, []PlannedConfig, error) {
+// decodeHeader also returns the lines that follow it.
+func decodeHeader(name string, data []byte) (*planHeader, *json.Decoder, error) {
 	text, err := gzip.NewReader(bytes.NewReader(data))
 	if err != nil {
 		return nil, nil, err
@@ -199,7 +175,12 @@ func decodePlan(name string, data []byte) (*planHeader, []PlannedConfig, error) 
 	if err := lines.Decode(header); err != nil {
 		return nil, nil, err
 	}
-	if err := header.check(); err != nil {
+	return header, lines, header.check()
+}
+
+func decodePlan(name string, data []byte) (*planHeader, []PlannedConfig, error) {
+	header, lines, err := decodeHeader(name, data)
+	if err != nil {
 		return nil, nil, err
 	}
 	var configs []PlannedConfig

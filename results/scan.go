@@ -43,7 +43,11 @@ func (f *Folder) ListForReading() (*Listing, error) {
 	return nil, BadRequest("%s holds no results; %s", f.dir, hint)
 }
 
+// NothingFinished is the error for a folder that shows no finished job. That may be for the damage that it names.
 func (f *Folder) NothingFinished() error {
+	if err := f.unreadablePack(); err != nil {
+		return err
+	}
 	return BadRequest("no job in %s has finished yet; `sweep status` tells how far they are", f.dir)
 }
 

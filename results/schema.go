@@ -193,6 +193,7 @@ func (f *Folder) encode(schema []column, job Job, threshold *float64, attempts [
 	}
 	metadata := f.Metadata()
 	noteAttempts(metadata, attempts)
+	noteNonFinite(metadata, batches)
 	if job.Unhashed != "" {
 		metadata[unhashedKey] = job.Unhashed
 	}

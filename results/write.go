@@ -18,6 +18,9 @@ import (
 
 // Publish is [disk.Publish] for a path in the folder. It chooses o.TempDir.
 func (f *Folder) Publish(path string, o disk.Options, content func(io.Writer) error) error {
+	if err := f.CheckAnchor(); err != nil {
+		return err
+	}
 	o.TempDir = f.tempDirFor(path)
 	return f.explain(disk.Publish(f.disk, path, o, content))
 }
@@ -49,6 +52,9 @@ func (f *Folder) publishDurably(path string, data []byte) error {
 
 // touch makes an empty file.
 func (f *Folder) touch(path string) error {
+	if err := f.CheckAnchor(); err != nil {
+		return err
+	}
 	if err := f.disk.MkdirAll(filepath.Dir(path)); err != nil {
 		return f.explain(err)
 	}
@@ -107,7 +113,7 @@ func (f *Folder) CheckWritable(asked Outputs) error {
 			return f.explain(err)
 		}
 	}
-	return nil
+	return f.CheckAnchor()
 }
 
 // Now is the time by the clock that dates the folder's files, which on NFS is the

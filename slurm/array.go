@@ -12,13 +12,14 @@ const Notice = 30
 
 // Array is a job array to submit, with indices from 0.
 type Array struct {
-	Name     string
-	Tasks    int
-	Throttle int      // the most tasks at once; 0 for no limit
-	After    []string // arrays that must end first, well or badly
-	LogDir   string   // must exist, or Slurm fails every task without a word
-	Script   string
-	Options  Options
+	Name      string
+	Tasks     int
+	Throttle  int      // the most tasks at once; 0 for no limit
+	After     []string // arrays that must end first, well or badly
+	LogDir    string   // must exist, or Slurm fails every task without a word
+	Script    string
+	Options   Options
+	Variables []string // NAME=VALUE, for sbatch beside this process's own
 }
 
 // Script returns a batch script that runs a command. The command replaces the

@@ -12,13 +12,10 @@ import (
 // taking anything from the tasks, and a note on each that still has a say.
 func (o Options) UnderEnvironment(environment []string) (options Options, notes []string, err error) {
 	shell := map[string]string{}
-	var heeded []string
+	heeded := Followed(environment)
 	for _, setting := range sbatchEnvironment(environment) {
 		name, value, _ := strings.Cut(setting, "=")
 		shell[name] = value
-		if strings.HasPrefix(name, "SBATCH_") && name != "SBATCH_EXPORT" || name == "SLURM_HINT" || name == "SLURM_CLUSTERS" {
-			heeded = append(heeded, setting)
-		}
 	}
 	if cluster := shell["SBATCH_CLUSTERS"]; cluster != "" && cluster != shell["SLURM_CLUSTERS"] {
 		return nil, nil, errors.New("SBATCH_CLUSTERS is set, which only sbatch reads; unset it and " + otherCluster)
@@ -46,6 +43,14 @@ func (o Options) UnderEnvironment(environment []string) (options Options, notes 
 	return o, notes, nil
 }
 
+// Followed returns the variables that sbatch takes for options. A task that submits an array may no longer have them.
+func Followed(environment []string) []string {
+	return slices.DeleteFunc(sbatchEnvironment(environment), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return name == "SBATCH_EXPORT" || !strings.HasPrefix(name, "SBATCH_") && name != "SLURM_HINT" && name != "SLURM_CLUSTERS"
+	})
+}
+
 func exportsAll(export string) bool {
 	return slices.Contains(strings.Split(strings.ToUpper(export), ","), "ALL")
 }
@@ -63,7 +68,8 @@ func ExportNote() string {
 }
 
 var (
-	reachCluster = []string{"SLURM_CONF", "SLURM_CONF_SERVER", "SLURM_CLUSTERS", "SLURM_JWT"}
+	// These are the user's own, and describe no job.
+	userChosen = []string{"SLURM_CONF", "SLURM_CONF_SERVER", "SLURM_CLUSTERS", "SLURM_JWT", "SLURM_HINT"}
 	// Tasks would believe the first four, and the last would keep sbatch from returning.
 	neverPassed = []string{"SLURM_CPUS_PER_TASK", "SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU", "SLURM_RESTART_COUNT", "SBATCH_WAIT"}
 )
@@ -74,7 +80,7 @@ func sbatchEnvironment(environment []string) []string {
 	inJob := slices.ContainsFunc(environment, func(setting string) bool { return strings.HasPrefix(setting, "SLURM_JOB_ID=") })
 	return slices.DeleteFunc(slices.Clone(environment), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(neverPassed, name) || inJob && strings.HasPrefix(name, "SLURM_") && !slices.Contains(reachCluster, name)
+		return slices.Contains(neverPassed, name) || inJob && strings.HasPrefix(name, "SLURM_") && !slices.Contains(userChosen, name)
 	})
 }
 

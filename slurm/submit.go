@@ -31,7 +31,7 @@ func (a Array) Submit(ctx context.Context, log io.Writer) (id string, err error)
 	words := a.Command()
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	var complaint strings.Builder
-	cmd.Stderr, cmd.Env, cmd.WaitDelay = io.MultiWriter(log, &complaint), sbatchEnvironment(os.Environ()), time.Second
+	cmd.Stderr, cmd.Env, cmd.WaitDelay = io.MultiWriter(log, &complaint), append(sbatchEnvironment(os.Environ()), a.Variables...), time.Second
 	answer, err := cmd.Output()
 	said := string(answer) + complaint.String()
 	if match := announcedID.FindStringSubmatch(said); match != nil {

@@ -57,8 +57,8 @@ func (v preview) state(job plan.Job) results.State {
 	return v.listing.State(job.ID, job.Config.Outputs)
 }
 
-// PrintJobs writes a JSON object for each job, one to a line. With halving or a
-// search, they are the jobs of the rung or batch that is under way.
+// PrintJobs writes a JSON object for each job, one to a line. With halving, a race
+// or a search, they are the jobs of the stage that is under way.
 func (p *Plan) PrintJobs(w io.Writer) error {
 	v, err := p.preview()
 	if err != nil {
@@ -94,7 +94,10 @@ func (p *Plan) Print(w io.Writer) error {
 	outlines := stages.Outlines
 	if whole := p.sweep.Plan; whole.Search != nil {
 		printSearch(w, whole, outlines)
-		fmt.Fprintf(w, "Now at %s of %d, %s:\n", stages.Name(v.stage.Index), len(outlines), outlines[v.stage.Index].Summary)
+		fmt.Fprintf(w, "Now at %s of %d, %s:\n", stages.Name(v.stage.Index), len(outlines), cmp.Or(v.stage.Summary, outlines[v.stage.Index].Summary))
+	} else if whole.Race != nil {
+		printRace(w, whole, outlines)
+		fmt.Fprintf(w, "Now at %s of %d, %s:\n", stages.Name(v.stage.Index), len(outlines), cmp.Or(v.stage.Summary, outlines[v.stage.Index].Summary))
 	} else {
 		fmt.Fprintf(w, "%s: %s x %s = %s\n", v.Name, words.Counted(len(whole.Configs), "config"), words.Counted(len(v.Seeds), "seed"), words.Counted(whole.Len(), "job"))
 		if len(outlines) > 1 {

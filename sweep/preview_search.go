@@ -37,7 +37,12 @@ func printSearch(w io.Writer, p *plan.Plan, outlines []schedule.Outline) {
 	if len(s.Tasks) > 1 {
 		fmt.Fprintln(w, "Each config is judged over", strings.Join(s.Tasks, "; "))
 	}
-	if len(s.Confirm) > 0 {
-		fmt.Fprintf(w, "Then each pick runs on %s, from %d\n", words.Counted(len(s.Confirm), "fresh seed"), s.Confirm[0])
+	if s.Confirm > 0 {
+		fmt.Fprintln(w, "Then it runs", outlines[len(outlines)-1].Summary)
 	}
+}
+
+func printRace(w io.Writer, p *plan.Plan, outlines []schedule.Outline) {
+	fmt.Fprintf(w, "%s: a race of %s, from %s up to %d: %d to %s in %s\n", p.Name, words.Counted(len(p.Configs), "config"), words.Counted(len(p.Seeds), "seed"),
+		p.Race.MaxSeeds, p.Len(), words.Counted(len(p.Configs)*p.Race.MaxSeeds, "job"), "at most "+words.Counted(len(outlines)-1, "round"))
 }

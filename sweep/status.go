@@ -33,6 +33,9 @@ type Status struct {
 	Arrays   []ArrayStatus `json:"arrays"`
 	Notes    []string      `json:"notes"`
 
+	MoreStages bool `json:"-"` // are yet to be decided
+	Attended   bool `json:"-"` // a run is alive in the folder, if only between two stages
+
 	Faults []results.Fault `json:"faults,omitzero"` // nil until Verify
 
 	earlier int    // unfinished jobs on seeds that their grid has since left out
@@ -97,11 +100,13 @@ func withQueue(ctx context.Context, dir string, count func(cluster.Queue) (*Stat
 }
 
 func (p *Plan) status(q cluster.Queue, shard Shard) (*Status, error) {
+	q = q.Of(p.sweep)
 	status := newStatus(p.sweep.Dir, q)
 	if status.again = p.sweep.Command("run"); q.EverUsed() {
 		status.again = p.sweep.Command("submit")
 	}
 	stages, decided := p.sweep.Schedule(), 0
+	var last schedule.Stage
 	method, outlines := stages.Method, stages.Outlines
 	chained := stages.Steered && q.Chained()
 	for stage, err := range stages.Stages() {
@@ -126,15 +131,15 @@ func (p *Plan) status(q cluster.Queue, shard Shard) (*Status, error) {
 		if stage.Spared {
 			status.spared += status.Failed - failed
 		}
-		decided++
+		last, decided = stage, decided+1
 	}
 	for k := decided; k < len(outlines); k++ {
-		status.addUntried(outlines[k].Jobs/max(shard.Count, 1), q.Awaits(k) || chained)
+		status.addUntried(last.Ahead(outlines[k]).Jobs/max(shard.Count, 1), q.Awaits(k) || chained)
 	}
 	if len(outlines) > 1 {
 		status.Notes = append(status.Notes, fmt.Sprintf("%s is at %s of %d", method, stages.Name(decided-1), len(outlines)))
 	}
-	status.Jobs = status.total()
+	status.Jobs, status.MoreStages = status.total(), decided < len(outlines)
 	return status, nil
 }
 
@@ -156,6 +161,7 @@ func folderStatus(runDir string, q cluster.Queue) (*Status, error) {
 		}
 	}
 	if status.Jobs = status.total(); short > 0 && status.Jobs == short {
+		status.MoreStages = true
 		status.Notes = append(status.Notes, "Halving has not reached its last rung; the status of the grid file counts the rungs to come")
 	}
 	if status.earlier > 0 {

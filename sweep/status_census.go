@@ -30,6 +30,7 @@ func newCensus(status *Status, dir string, q cluster.Queue) (c census, err error
 	}
 	for _, report := range activity.Read(dir, runningTasks...) {
 		if !q.Stopped(report.Task) {
+			status.Attended = true
 			for _, id := range report.Jobs {
 				c.running[id] = &JobProgress{JobID: id, Host: report.Host}
 			}
@@ -55,8 +56,14 @@ func (c census) countAll() error {
 	}
 	s := c.status
 	s.noteDamage(account.Damaged...)
-	if slices.ContainsFunc(account.Searches, func(search *results.Search) bool { return !search.Ended }) {
-		s.Notes = append(s.Notes, "The search has not made its pick; the status of the grid file counts the jobs to come")
+	for _, terms := range account.Current {
+		note := "The search has not made its pick; the status of the grid file counts the jobs to come"
+		if terms.Race != nil {
+			note = "The race has not ended; the status of the grid file counts the jobs that may come"
+		}
+		if !terms.Ended() && !slices.Contains(s.Notes, note) {
+			s.MoreStages, s.Notes = true, append(s.Notes, note)
+		}
 	}
 	for job := range account.Jobs(c.listing) {
 		_, _, held := c.queue.Holder(job.ID)

@@ -32,7 +32,7 @@ func (s *Status) Print(w io.Writer) {
 	case slices.ContainsFunc(s.Failures, func(job FailedJob) bool { return job.Diverged }):
 		fmt.Fprintf(w, "\nNext: %s\nJobs that diverged would do so again, and run only with --retry-failed.\n", again)
 	case s.spared > 0 && s.Pending+s.Failed == s.spared:
-		fmt.Fprintln(w, "\nThe search has gone on without these jobs, which run again only with --retry-failed.")
+		fmt.Fprintln(w, "\nThe sweep has gone on without these jobs, which run again only with --retry-failed.")
 	case s.Pending+s.Failed > 0:
 		fmt.Fprintf(w, "\nNext: %s\n", again)
 	}

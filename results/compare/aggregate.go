@@ -100,7 +100,7 @@ func points(places []float64, estimates []Estimate) []Point {
 	return all
 }
 
-// curve leaves out diverged runs, which have none.
+// curve leaves out lost runs, which have none.
 func (c *Comparison) curve(label string) []Point {
 	steps, value := func(p rank.Point) float64 { return p.Steps }, func(p rank.Point) float64 { return p.Value }
 	byTask := make([][][]rank.Point, len(c.Shared))

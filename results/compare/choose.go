@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -23,151 +22,157 @@ const (
 	Picked    Choice = "picked"    // it did best on the very seeds that count
 )
 
-// chooser finds one config for each label on each task.
+// chooser finds the config that stands for an entry on each task.
 type chooser struct {
+	entry
 	rule       score.Rule
-	current    map[[2]string]bool       // the labels and environments that have a config of today's code
-	users      map[[2]string]blockUsers // by label and arena, with the configs that a filter hides
+	uses       map[string]seedUse // by rivalry, with the configs that a filter hides
+	current    map[string]bool    // the environments on which it has a config of today's code
 	passedOver []string
 }
 
-// blockUsers counts the configs that ran in each block of seeds.
-type blockUsers map[int64]int
-
-func newChooser(r *rank.Ranking) *chooser {
-	ch := &chooser{rule: r.Rule, current: map[[2]string]bool{}, users: map[[2]string]blockUsers{}}
+func newChooser(r *rank.Ranking, e entry) *chooser {
+	ch := &chooser{entry: e, rule: r.Rule, uses: map[string]seedUse{}, current: map[string]bool{}}
 	for _, c := range r.All {
-		if len(c.Runs) > 0 && len(c.SupersededBy) == 0 {
-			ch.current[[2]string{c.Label, c.Env}] = true
-		}
-		at := rivalry(c)
-		if ch.users[at] == nil {
-			ch.users[at] = blockUsers{}
-		}
-		for block := range c.SeedBlocks {
-			ch.users[at][block] += max(1, c.HalvedAmong[block])
+		if e.has(c) {
+			ch.noteSeeds(c)
+			ch.current[c.Env] = ch.current[c.Env] || len(e.runsOf(c)) > 0 && len(c.SupersededBy) == 0
 		}
 	}
 	return ch
 }
 
 // rivalry is shared by the configs among which tuning may have chosen.
-func rivalry(c *rank.Config) [2]string {
-	return [2]string{c.Label, fmt.Sprint(c.Arena(), c.SupersededBy)}
-}
+func rivalry(c *rank.Config) string { return fmt.Sprint(c.Arena(), c.SupersededBy) }
 
-func (ch *chooser) fill(t *Task) {
-	byLabel := map[string][]*rank.Config{}
-	for _, g := range t.groups {
-		for _, c := range g.Configs {
-			byLabel[c.Label] = append(byLabel[c.Label], c)
-		}
-	}
-	for _, label := range slices.Sorted(maps.Keys(byLabel)) {
-		configs := ch.without(t, byLabel[label], "superseded config", func(c *rank.Config) bool {
-			return len(c.SupersededBy) > 0 && ch.current[[2]string{label, c.Env}]
-		})
-		if len(configs) > 0 {
-			t.Cells[label] = ch.choose(t, configs)
-		}
-	}
+// candidates are the entry's configs that have a run on the task.
+func (ch *chooser) candidates(t *Task) []*rank.Config {
+	return slices.DeleteFunc(t.configs(), func(c *rank.Config) bool { return !ch.has(c) || len(ch.runsOf(c)) == 0 })
 }
 
 func (ch *chooser) without(t *Task, configs []*rank.Config, what string, unwanted func(*rank.Config) bool) []*rank.Config {
 	kept := slices.DeleteFunc(slices.Clone(configs), unwanted)
 	if n := len(configs) - len(kept); n > 0 {
-		ch.passedOver = append(ch.passedOver, fmt.Sprintf("%s of %s on %s", words.Counted(n, what), configs[0].Label, t.Name))
+		ch.passedOver = append(ch.passedOver, fmt.Sprintf("%s of %s on %s", words.Counted(n, what), ch.name, t.Name))
 	}
 	return kept
 }
 
-func (ch *chooser) choose(t *Task, configs []*rank.Config) *Cell {
+// choose returns nil if the entry has nothing on the task.
+func (ch *chooser) choose(t *Task) *Cell {
+	configs := ch.without(t, ch.candidates(t), "superseded config", func(c *rank.Config) bool { return len(c.SupersededBy) > 0 && ch.current[c.Env] })
+	if len(configs) == 0 {
+		return nil
+	}
 	if slices.ContainsFunc(configs, func(c *rank.Config) bool { return !c.Dropped }) {
 		configs = ch.without(t, configs, "dropped config", func(c *rank.Config) bool { return c.Dropped })
 	}
-	contenders := slices.DeleteFunc(slices.Clone(configs), func(c *rank.Config) bool { return c.Pick == nil })
-	if len(contenders) == 0 {
-		contenders = configs
+	favourites := slices.DeleteFunc(slices.Clone(configs), func(c *rank.Config) bool { return c.Pick == nil || c.MostlyLost() })
+	if len(favourites) == 0 {
+		favourites = configs
 	}
 	var confirmed, all []*Cell
-	for _, c := range contenders {
-		c = c.WithFreshSeeds()
-		all = append(all, newCell(t, c, func(int64) bool { return true }))
-		if fresh := ch.freshSeeds(c); slices.ContainsFunc(c.Runs, func(run rank.Run) bool { return fresh(run.Seed) }) {
-			confirmed = append(confirmed, newCell(t, c, fresh))
+	for _, c := range favourites {
+		all = append(all, ch.newCell(t, c, func(int64) bool { return true }))
+		if cell := ch.newCell(t, c, ch.uses[rivalry(c)].freshFor(c)); len(cell.Runs) > 0 {
+			confirmed = append(confirmed, cell)
 		}
 	}
 	if len(confirmed) == 1 {
 		confirmed[0].Choice, confirmed[0].Among = Confirmed, among(configs)
 		return confirmed[0]
 	}
-	// More seeds come before a better score, which on few of them is mostly luck.
-	best := slices.MaxFunc(all, func(a, b *Cell) int {
-		return cmp.Or(a.sound()-b.sound(), len(a.Runs)-len(b.Runs), cmp.Compare(ch.rule.Merit(a.Score), ch.rule.Merit(b.Score)))
-	})
+	best := slices.MinFunc(all, ch.order)
 	if best.Choice, best.Among = Only, among(configs); best.Among > 1 {
 		best.Choice = Picked
 	}
 	return best
 }
 
+// order puts the better cell first. More seeds, be they finished or only planned, come before
+// a better score, which on few of them is mostly luck. A race has its own verdict.
+func (ch *chooser) order(a, b *Cell) int {
+	average, precedence := score.IQM, len(b.Runs)+len(b.Missing)-len(a.Runs)-len(a.Missing)
+	if a.Config.Contender || b.Config.Contender {
+		average, precedence = score.Mean, a.Config.Rank-b.Config.Rank
+	}
+	if a.MostlyLost() != b.MostlyLost() {
+		precedence = 0
+	}
+	return cmp.Or(precedence, ch.rule.Order(a.Standing, b.Standing, average))
+}
+
 // among counts the configs that were tried, with those that halving dropped.
 func among(configs []*rank.Config) int {
 	n := len(configs)
 	for _, c := range configs {
-		for block := range c.SeedBlocks {
-			n = max(n, c.HalvedAmong[block])
+		for _, rivals := range c.HalvedAmong {
+			n = max(n, rivals)
 		}
 	}
 	return n
 }
 
-// freshSeeds tells the seeds that had no say in choosing a config: those of a block that it has to
-// itself, when it shares another with its rivals, as best --grid gives; and those that a search confirmed it on.
-func (ch *chooser) freshSeeds(c *rank.Config) func(seed int64) bool {
-	users, tuned := ch.users[rivalry(c)], false
-	for block := range c.SeedBlocks {
-		tuned = tuned || users[block] > 1
+// seedUse counts the rivals that ran, or were planned, on each seed, and in each block of seeds.
+type seedUse struct{ seeds, blocks map[int64]int }
+
+func (ch *chooser) noteSeeds(c *rank.Config) {
+	use, met := ch.uses[rivalry(c)]
+	if !met {
+		use = seedUse{map[int64]int{}, map[int64]int{}}
+		ch.uses[rivalry(c)] = use
 	}
-	return func(seed int64) bool {
-		return tuned && users[seed/rank.SeedBlock] <= 1 || c.Confirmed != nil && slices.Contains(c.Confirmed.Planned, seed)
+	blocks := map[int64]bool{}
+	for seed := range c.Ran {
+		use.seeds[seed] += max(1, c.HalvedAmong[seed])
+		blocks[seed/rank.SeedBlock] = true
+	}
+	for block := range blocks {
+		use.blocks[block]++
 	}
 }
 
-func newCell(t *Task, c *rank.Config, counts func(seed int64) bool) *Cell {
-	cell := &Cell{Config: c, Missing: slices.DeleteFunc(slices.Clone(c.Missing), func(seed int64) bool { return !counts(seed) })}
-	var scores, steps []float64
-	for _, run := range c.Runs {
-		if !counts(run.Seed) {
-			continue
-		}
-		if run.Diverged {
-			run.Score = t.worst
-		} else {
-			steps = append(steps, run.Steps)
-		}
-		cell.Runs, scores = append(cell.Runs, run), append(scores, run.Score)
+// freshFor tells the seeds that had no say in choosing a config: those that a search confirmed it on, and those
+// of a plan that it shares none of with its rivals, as best --grid gives. Without plans, a block of its own stands for one.
+func (use seedUse) freshFor(c *rank.Config) func(seed int64) bool {
+	shared := func(seed int64) bool { return use.seeds[seed] > 1 }
+	tuned, fresh := false, map[int64]bool{}
+	for seed := range c.Ran {
+		tuned = tuned || shared(seed)
+		fresh[seed] = use.blocks[seed/rank.SeedBlock] == 1
 	}
-	cell.Score, cell.Margin, cell.Steps = score.IQM(scores), stats.Margin(scores), stat.Mean(steps, nil)
+	for _, seeds := range c.Asked {
+		for _, seed := range seeds {
+			fresh[seed] = false
+		}
+	}
+	for _, seeds := range c.Asked {
+		own := !slices.ContainsFunc(seeds, shared)
+		for _, seed := range seeds {
+			fresh[seed] = fresh[seed] || own
+		}
+	}
+	return func(seed int64) bool {
+		return tuned && fresh[seed] || c.Confirmed != nil && slices.Contains(c.Confirmed.Planned, seed)
+	}
+}
+
+func (ch *chooser) newCell(t *Task, c *rank.Config, counts func(seed int64) bool) *Cell {
+	cell := &Cell{Label: ch.name, Config: c}
+	cell.Runs = slices.DeleteFunc(ch.runsOf(c), func(run rank.Run) bool { return !counts(run.Seed) })
+	cell.Missing = slices.DeleteFunc(slices.Clone(c.WithFreshSeeds().Missing), func(seed int64) bool { return !counts(seed) })
+	cell.Standing = score.Stand(rank.Scores(cell.Runs), t.worst)
+	var steps []float64
+	for i := range cell.Runs {
+		if cell.Runs[i].Score = cell.Scores[i]; !cell.Runs[i].Lost() {
+			steps = append(steps, cell.Runs[i].Steps)
+		}
+	}
+	cell.Score, cell.Margin, cell.Steps = score.IQM(cell.Scores), stats.Margin(cell.Scores), stat.Mean(steps, nil)
 	return cell
 }
 
-func (c *Cell) count(holds func(rank.Run) bool) (n int) {
-	for _, run := range c.Runs {
-		if holds(run) {
-			n++
-		}
-	}
-	return n
-}
-
-func (c *Cell) diverged() int { return c.count(func(run rank.Run) bool { return run.Diverged }) }
-func (c *Cell) short() int    { return c.count(func(run rank.Run) bool { return run.Short }) }
-
-// sound is 0 if most runs diverged, and else 1.
-func (c *Cell) sound() int {
-	if 2*c.diverged() > len(c.Runs) {
-		return 0
-	}
-	return 1
+func (c *Cell) short() int {
+	_, _, short := rank.Count(c.Runs)
+	return short
 }

@@ -66,8 +66,8 @@ func (c *Comparison) warnOfFlaws() {
 	c.warnOf("Run with superseded code, for want of later results", c.cases(func(_ *Task, cell *Cell) string {
 		return when(len(cell.Config.SupersededBy) > 0, "superseded by %s", strings.Join(cell.Config.SupersededBy, " and "))
 	}), "")
-	c.warnOf("Diverged jobs count as the worst score seen", c.cases(func(t *Task, cell *Cell) string {
-		return when(cell.diverged() > 0, "%d of %d, as %.6g", cell.diverged(), len(cell.Runs), t.worst)
+	c.warnOf("Jobs that diverged or failed count as the worst score seen", c.cases(func(t *Task, cell *Cell) string {
+		return when(cell.Lost > 0, "%d of %d, as %.6g", cell.Lost, len(cell.Runs), t.worst)
 	}), "")
 	c.warnOf("Planned seeds have no score", c.cases(func(_ *Task, cell *Cell) string {
 		return when(len(cell.Missing) > 0, "%d of %d", len(cell.Missing), len(cell.Missing)+len(cell.Runs))

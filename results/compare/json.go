@@ -55,17 +55,25 @@ type taskJSON struct {
 }
 
 type cellJSON struct {
-	Label      string         `json:"label"`
-	ID         string         `json:"config_id"`
-	Choice     Choice         `json:"choice"`
-	Among      int            `json:"configs"`
-	Superseded bool           `json:"superseded"`
-	Score      number         `json:"score"`
-	Low        number         `json:"low"`
-	High       number         `json:"high"`
-	Missing    []int64        `json:"missing_seeds"`
-	Params     param.Object   `json:"params"`
-	Jobs       []rank.RunJSON `json:"jobs"`
+	Label          string         `json:"label"`
+	ID             string         `json:"config_id"`
+	Choice         Choice         `json:"choice"`
+	Among          int            `json:"configs"`
+	Superseded     bool           `json:"superseded"`
+	Score          number         `json:"score"`
+	Low            number         `json:"low"`
+	High           number         `json:"high"`
+	Diverged       int            `json:"diverged"`
+	Failed         int            `json:"failed"`
+	Baseline       bool           `json:"baseline"`
+	Difference     number         `json:"difference"`
+	DifferenceLow  number         `json:"difference_low"`
+	DifferenceHigh number         `json:"difference_high"`
+	P              number         `json:"p"`
+	SharedSeeds    int            `json:"shared_seeds"`
+	Missing        []int64        `json:"missing_seeds"`
+	Params         param.Object   `json:"params"`
+	Jobs           []rank.RunJSON `json:"jobs"`
 }
 
 type seriesJSON struct {
@@ -115,9 +123,11 @@ func (e Estimate) numbers() (value, low, high number) {
 
 func (c *Cell) toJSON() cellJSON {
 	j := cellJSON{
-		Label: c.Config.Label, ID: c.Config.ID, Choice: c.Choice, Among: c.Among, Superseded: len(c.Config.SupersededBy) > 0,
-		Missing: append([]int64{}, c.Missing...), Params: c.Config.Params,
+		Label: c.Label, ID: c.Config.ID, Choice: c.Choice, Among: c.Among, Superseded: len(c.Config.SupersededBy) > 0,
+		Missing: append([]int64{}, c.Missing...), Params: c.Config.Params, Baseline: c.Baseline, P: number(c.P), SharedSeeds: c.SharedSeeds,
 	}
+	j.Diverged, j.Failed, _ = rank.Count(c.Runs)
+	j.Difference, j.DifferenceLow, j.DifferenceHigh = c.Interval()
 	j.Score, j.Low, j.High = c.estimate().numbers()
 	for _, run := range c.Runs {
 		j.Jobs = append(j.Jobs, run.JSON())

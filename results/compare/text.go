@@ -21,7 +21,7 @@ type Table struct {
 
 // Tables lays out the comparison for a terminal or a page.
 func (c *Comparison) Tables() []Table {
-	tables := []Table{c.aggregateTable(), c.improvementTable(), c.profileTable(), c.cellTable(), c.rangeTable()}
+	tables := []Table{c.aggregateTable(), c.improvementTable(), c.profileTable(), c.cellTable(), c.differenceTable(), c.rangeTable()}
 	for _, t := range tables {
 		for _, row := range t.Rows {
 			for i, cell := range row {
@@ -122,8 +122,7 @@ func (c *Comparison) cellTable() Table {
 				t.Rows = append(t.Rows, []string{task.Name, label, "missing", "-", "0", "-", "-"})
 				continue
 			}
-			seeds := strconv.Itoa(len(cell.Runs)) + when(cell.Choice == Confirmed, " fresh") +
-				when(cell.diverged() > 0, " (%d diverged)", cell.diverged()) + when(cell.short() > 0, " (%d short)", cell.short())
+			seeds := strconv.Itoa(len(cell.Runs)) + when(cell.Choice == Confirmed, " fresh") + rank.Flaws(cell.Runs)
 			config := cell.Config.ID + when(cell.Choice == Picked, ", best of %d", cell.Among) + when(len(cell.Config.SupersededBy) > 0, ", superseded")
 			t.Rows = append(t.Rows, []string{
 				task.Name, label, cell.estimate().text(task.format()), orNone(task.Range.Normalised(cell.Score), "%.3f"), seeds, orNone(cell.Steps, "%.0f"), config,

@@ -72,7 +72,7 @@ func FindCheckpoints(ctx context.Context, f *results.Folder, wanted string) (job
 }
 
 // BestJob returns the id of the highest-scoring job of the first task's leader,
-// or false if every job diverged.
+// or false if every job diverged or failed.
 func (r *Ranking) BestJob() (jobID string, ok bool) {
 	for _, g := range r.Groups {
 		for _, c := range g.Configs {

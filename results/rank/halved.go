@@ -2,7 +2,7 @@ package rank
 
 import "rlsweep/results"
 
-// noteHalving tells a folder's configs among how many of their label halving chose them.
+// noteHalving tells a folder's configs among how many of their label halving chose them, and on which seeds.
 // The dropped ones have no full run, and so no other trace in a ranking.
 func (t *tally) noteHalving(folder *results.Folder, account *results.Account) {
 	rungs, _ := folder.Rungs() // status tells of damage
@@ -18,12 +18,8 @@ func (t *tally) noteHalving(folder *results.Folder, account *results.Account) {
 		if rivals[c.Label] == nil {
 			rivals[c.Label] = map[int64]int{}
 		}
-		blocks := map[int64]bool{}
 		for _, seed := range c.AllSeeds() {
-			blocks[seed/SeedBlock] = true
-		}
-		for block := range blocks {
-			rivals[c.Label][block]++
+			rivals[c.Label][seed]++
 		}
 	}
 	for _, planned := range account.Configs {

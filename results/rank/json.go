@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"rlsweep/param"
+	"rlsweep/results/score"
 )
 
 // Nullable is null in JSON where it is not finite.
@@ -51,6 +52,7 @@ type groupJSON struct {
 	Env         string       `json:"env"`
 	EnvRevision int          `json:"env_revision"`
 	Task        param.Object `json:"task"`
+	Evals       bool         `json:"evals"`
 	Varying     []string     `json:"varying"`
 	Warnings    []string     `json:"warnings"`
 	Configs     []configJSON `json:"configs"`
@@ -67,10 +69,15 @@ type configJSON struct {
 	High           Nullable     `json:"high"`
 	Seeds          int          `json:"seeds"`
 	Diverged       int          `json:"diverged"`
+	Failed         int          `json:"failed"`
 	Missing        []int64      `json:"missing_seeds"`
 	FewerSeeds     bool         `json:"fewer_seeds"`
 	Dropped        bool         `json:"dropped"`
 	Superseded     bool         `json:"superseded"`
+	Baseline       bool         `json:"baseline"`
+	Contender      bool         `json:"contender"`
+	Mean           Nullable     `json:"mean"`
+	Steps          Nullable     `json:"steps"`
 	Success        Nullable     `json:"success_rate"`
 	SolvedAt       Nullable     `json:"episodes_to_solve"`
 	TrainSeconds   Nullable     `json:"train_seconds"`
@@ -91,19 +98,24 @@ type RunJSON struct {
 	Seed     int64    `json:"seed"`
 	Score    Nullable `json:"score"`
 	Diverged bool     `json:"diverged"`
+	Failed   bool     `json:"failed"`
 	Steps    float64  `json:"steps,omitzero"`
 }
 
 // JSON leaves out the curves.
-func (r Run) JSON() RunJSON { return RunJSON{r.JobID, r.Seed, Nullable(r.Score), r.Diverged, r.Steps} }
+func (r Run) JSON() RunJSON {
+	return RunJSON{r.JobID, r.Seed, Nullable(r.Score), r.Diverged, r.Failed, r.Steps}
+}
 
 // MarshalJSON gives the form that docs/analysis.md promises.
 func (r *Ranking) MarshalJSON() ([]byte, error) {
 	out := rankingJSON{r.ScoringJSON(), r.Unstarted, neverNull(r.Skipped), []groupJSON{}}
 	for _, g := range r.Groups {
-		group := groupJSON{g.Env, g.EnvRevision, g.Task, neverNull(g.Varying), neverNull(g.Warnings()), nil}
+		group := groupJSON{g.Env, g.EnvRevision, g.Task, g.Rule.Evals, neverNull(g.Varying), neverNull(g.Warnings()), nil}
 		for _, c := range g.Configs {
-			group.Configs = append(group.Configs, c.toJSON())
+			config := c.toJSON()
+			config.Baseline = g.isBaseline(c)
+			group.Configs = append(group.Configs, config)
 		}
 		out.Groups = append(out.Groups, group)
 	}
@@ -114,12 +126,12 @@ func (c *Config) toJSON() configJSON {
 	out := configJSON{
 		Rank: c.Rank, ID: c.ID, Label: c.Label, Agent: c.Agent, AgentRevision: c.AgentRevision, Params: c.Params,
 		Score: Nullable(c.Score), Low: Nullable(c.Score - c.Margin), High: Nullable(c.Score + c.Margin),
-		Seeds: len(c.Runs), Diverged: c.Diverged, Missing: neverNull(c.Missing),
+		Seeds: len(c.Runs), Diverged: c.Diverged, Failed: c.Failed, Missing: neverNull(c.Missing),
 		FewerSeeds: c.onFewerSeeds(), Dropped: c.Dropped, Superseded: c.superseded(),
 		Success: Nullable(c.Success), SolvedAt: Nullable(c.SolvedAt), TrainSeconds: Nullable(c.TrainSeconds), CPUSeconds: Nullable(c.Seconds),
-		Difference: Nullable(c.Difference), P: Nullable(c.P), SharedSeeds: c.SharedSeeds,
-		DifferenceLow: Nullable(c.Difference - c.DifferenceMargin), DifferenceHigh: Nullable(c.Difference + c.DifferenceMargin),
+		P: Nullable(c.P), SharedSeeds: c.SharedSeeds, Contender: c.Contender, Mean: Nullable(score.Mean(c.Scores)), Steps: Nullable(c.Steps),
 	}
+	out.Difference, out.DifferenceLow, out.DifferenceHigh = c.Interval()
 	out.searchedJSON = c.searchedJSON()
 	for _, run := range c.Runs {
 		out.Jobs = append(out.Jobs, run.JSON())
@@ -128,3 +140,8 @@ func (c *Config) toJSON() configJSON {
 }
 
 func neverNull[T any](list []T) []T { return append([]T{}, list...) }
+
+// Interval gives the difference with the ends of its 95% interval.
+func (c Contrast) Interval() (difference, low, high Nullable) {
+	return Nullable(c.Difference), Nullable(c.Difference - c.DifferenceMargin), Nullable(c.Difference + c.DifferenceMargin)
+}

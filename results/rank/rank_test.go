@@ -38,8 +38,8 @@ func TestSteadyBeatsLuckyAndDiverging(t *testing.T) {
 	const want = `LunarLander-v3, 4 episodes: 3 configs
 rank     label    reg  score       95% interval           seeds  success  solved at     cpu       vs leader      p  config
    1  kernel-q    0.1  200.0                  -               4     100%          1  0.75 s               -      -  B
-   2  kernel-q      1    0.0  -2151.3 to 2151.3               4      25%          -  0.75 s  300.0 ± 1591.2  0.591  A
-   3  kernel-q  1e-09    0.0    -268.9 to 268.9  4 (3 diverged)      25%          -  0.75 s  -137.5 ± 198.9  0.115  C
+   2  kernel-q      1    0.0  -2151.3 to 2151.3               4      25%          -  0.75 s  300.0 ± 1591.2  1.000  A
+   3  kernel-q  1e-09    0.0    -268.9 to 268.9  4 (3 diverged)      25%          -  0.75 s  -137.5 ± 198.9  0.346  C
 `
 	RequireText(t, rankOf(t, f, score.Rule{}).Text(0), want, "counts as the worst score seen, 0.0")
 }
@@ -59,10 +59,11 @@ func TestScoresComeFromTheLastEpisodesOrEvaluation(t *testing.T) {
 	result.Evaluations = []rl.Evaluation{{AfterEpisodes: 2, AfterSteps: 20, Episodes: EpisodesOf(1, 2)}, {AfterEpisodes: 5, AfterSteps: 50, Episodes: EpisodesOf(210, 230)}}
 	Must(t, f.Save(LanderJob("a", 0, ""), results.Outputs{EvalEpisodes: 2}, result))
 	for by, want := range map[score.Rule][3]float64{
-		{}:            {160, 0.4, math.Inf(1)},
-		{Last: 1}:     {100, 0, 2},
-		{Last: 2}:     {225, 0.5, 4},
-		{Evals: true}: {220, 1, math.Inf(1)},
+		{}:               {220, 1, math.Inf(1)},
+		{Training: true}: {160, 0.4, math.Inf(1)},
+		{Last: 1}:        {100, 0, 2},
+		{Last: 2}:        {225, 0.5, 4},
+		{Evals: true}:    {220, 1, math.Inf(1)},
 	} {
 		c := rankOf(t, f, by).Groups[0].Configs[0]
 		if got := [3]float64{c.Score, c.Success, c.SolvedAt}; got != want {

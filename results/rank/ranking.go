@@ -4,7 +4,7 @@
 // [Read] goes in three steps. Each job becomes a [Run], by package score (read.go, run.go). The runs
 // are gathered into configs, to which the folder's plans add labels, missing seeds and a search's
 // picks (tally.go, search.go). The configs that faced one task then make a [Group], in which they
-// are summed up, ordered and compared (task.go, ranking.go). The other files word the outcome.
+// are summed up, ordered and compared (task.go, ranking.go, contrast.go). The other files word the outcome.
 //
 // It knows no agent or environment: only what the folders hold, and what the [Query] tells it.
 package rank
@@ -20,6 +20,7 @@ import (
 	"rlsweep/param"
 	"rlsweep/results"
 	"rlsweep/results/internal/stats"
+	"rlsweep/results/internal/where"
 	"rlsweep/results/score"
 )
 
@@ -29,36 +30,46 @@ type Config struct {
 	AgentRevision, EnvRevision int
 	Params                     param.Object
 	Task                       param.Object // those that say what it faced, by key
+	Unhashed                   []string     // the keys of Params that are no part of its id
 	Example                    results.Job  // one of its jobs
 	Runs                       []Run
-	SeedBlocks                 map[int64]bool  // in which it has a job, ranked or not
-	HalvedAmong                map[int64]int   // by block of seeds, the configs of its label that began halving
-	Planned                    []int64         // the seeds that it should have
-	Unhashed                   []string        // the keys of Params that are no part of its id
-	Plan                       int             // stands for the latest plan that names it, and rises with time; 0 if none does
-	Dropped                    bool            // its grid has since left it out
-	Outputs                    results.Outputs // as the latest plan asks
+	Labels                     map[int]string // in each folder that holds it, by the folder's place among those read
+	Ran                        map[int64]bool // the seeds on which it has a job or a plan, ranked or not
+	HalvedAmong                map[int64]int  // by seed, the configs of its label that began halving
+
+	Source  *results.AccountedConfig // as the latest plan that names it has it; nil if none does
+	Plan    int                      // stands for that plan, and rises with time; 0 if there is none
+	Asked   [][]int64                // the seeds that each plan asked of it
+	Planned []int64                  // the seeds that it should have
+	Dropped bool                     // its grid has since left it out
+	Outputs results.Outputs          // as that plan asks
+	Given   []string                 // the keys that its grid set; nil if that is not known
+	Base    *Config                  // of which it is an ablation, if any
+
 	Searched
+	Racing
 	Summary
+
+	rule       score.Rule
+	jobs       []*scoredJob // until they become Runs
+	hasResults bool         // a job of it has finished or diverged
 }
 
-// Summary is what [Rank] finds for a config.
+// Summary is what ranking finds for a config.
 type Summary struct {
-	Rank                         int
-	SupersededBy                 []string // such as agent_revision=2; empty if it is current
-	FullSeeds                    int      // as many as it should have, or as the most that a current config of its group has
-	Score, Margin                float64
-	Tied                         bool    // its seeds all scored the same
-	Diverged, Short              int     // how many of its runs are
-	Steps                        float64 // the mean over those that did not diverge
-	Missing                      []int64
-	Success, SolvedAt            float64
-	TrainSeconds, Seconds        float64
-	Difference, DifferenceMargin float64 // from the leader, over the seeds that both have
-	P                            float64
-	SharedSeeds                  int
-
-	rule score.Rule
+	score.Standing
+	Rank                    int
+	SupersededBy            []string // such as agent_revision=2; empty if it is current
+	FullSeeds               int      // as many as it should have, or as the most that a current config of its group has
+	Score, Margin           float64
+	Tied                    bool    // its seeds all scored the same
+	Diverged, Failed, Short int     // how many of its runs are
+	Steps                   float64 // the mean over those that are not lost
+	Missing                 []int64
+	Success, SolvedAt       float64
+	TrainSeconds, Seconds   float64
+	Contrast                        // with the leader, or with its baseline
+	Reference               *Config // which of those
 }
 
 // Group holds the configs that faced the same task, the best first.
@@ -66,27 +77,31 @@ type Group struct {
 	Env         string
 	EnvRevision int
 	Task        param.Object // the environment's options and the run's length
-	Rule        score.Rule
+	Rule        score.Rule   // settled
 	Title       string
 	Setting     string   // the title without the length
 	Varying     []string // the keys that tell its configs apart
 	Configs     []*Config
-	Worst       float64 // the worst score of any seed, which diverged seeds are given
+	Worst       float64 // the worst score of any seed, which lost seeds are given
+	Baselined   bool    // its configs are compared with a baseline, and not with the leader
 }
 
 // Ranking is a run folder's groups, the largest first, and superseded ones last.
 type Ranking struct {
-	Rule        score.Rule
-	Where       []string
-	Labels      []string      // sorted; all that the folders have, ranked or not
-	HalvedAmong map[int64]int // by block of seeds, the configs of its label that began halving
-	All         []*Config     // by id, with those of which no job is ranked
-	Groups      []*Group
-	Unstarted   int      // planned configs without any result
-	Skipped     []string // why files were left out
-	Unscored    []Unscored
-	Disputed    []string // the ids of jobs that two folders score differently
+	Rule            score.Rule // open only if its groups settled it in different ways
+	Asked           score.Rule // as it was before they did
+	Adopted         bool       // that came from a folder, as the query had none
+	Where, Baseline []string
+	Folders         []string  // as they were named
+	Labels          []string  // sorted; all that the folders have, ranked or not
+	All             []*Config // by id, with those of which no job is ranked
+	Groups          []*Group
+	Unstarted       int      // planned configs without any result
+	Skipped         []string // why files were left out
+	Unscored        []Unscored
+	Disputed        []string // the ids of jobs that two folders score differently
 
+	baseline   *where.Filter
 	seedBlocks map[int64]bool // in which a seed was run or planned
 }
 
@@ -96,60 +111,72 @@ type Unscored struct {
 	Why    string
 }
 
-// Rank sorts configs into groups, and fills in their summaries.
+// rank sorts the configs into groups, and fills in their summaries.
 // A config without runs is in none, but may supersede others.
-func Rank(configs []*Config, rule score.Rule) []*Group {
-	markSuperseded(configs)
+func (r *Ranking) rank() {
+	markSuperseded(r.All)
 	byTask := map[string]*Group{}
-	for _, c := range configs {
+	for _, c := range r.All {
 		if len(c.Runs) == 0 {
 			continue
 		}
-		g := newGroup(c, rule)
+		g := newGroup(c, c.rule)
 		key := g.key()
 		if byTask[key] == nil {
 			byTask[key] = g
 		}
 		byTask[key].Configs = append(byTask[key].Configs, c)
 	}
-	var groups []*Group
+	rules := map[bool]bool{}
 	for _, key := range slices.Sorted(maps.Keys(byTask)) {
-		byTask[key].rank()
-		groups = append(groups, byTask[key])
+		g := byTask[key]
+		g.rank()
+		if r.Groups = append(r.Groups, g); known(g.Worst) {
+			rules[g.Rule.Evals] = true
+		}
 	}
-	slices.SortStableFunc(groups, func(a, b *Group) int {
-		return cmp.Or(compareBools(a.Leader().superseded(), b.Leader().superseded()), len(b.Configs)-len(a.Configs))
+	slices.SortStableFunc(r.Groups, func(a, b *Group) int {
+		return cmp.Or(compareBools(a.Leader().superseded(), b.Leader().superseded()), compareBools(known(b.Worst), known(a.Worst)), len(b.Configs)-len(a.Configs))
 	})
-	nameGroups(groups)
-	return groups
+	nameGroups(r.Groups)
+	if r.Asked = r.Rule; len(rules) < 2 {
+		r.Rule = r.Rule.Settled(rules[true])
+	}
+}
+
+// Scores returns that of each run, and NaN for one that is lost.
+func Scores(runs []Run) []float64 {
+	scores := make([]float64, len(runs))
+	for i, run := range runs {
+		if scores[i] = run.Score; run.Lost() {
+			scores[i] = math.NaN()
+		}
+	}
+	return scores
 }
 
 func (g *Group) rank() {
 	g.Worst = math.NaN()
 	for _, c := range g.Configs {
 		slices.SortFunc(c.Runs, func(a, b Run) int { return cmp.Compare(a.Seed, b.Seed) })
-		for _, run := range c.Runs {
-			if !run.Diverged && (math.IsNaN(g.Worst) || g.Rule.Merit(run.Score) < g.Rule.Merit(g.Worst)) {
-				g.Worst = run.Score
-			}
-		}
+		g.Worst = g.Rule.Worst([]float64{g.Worst}, Scores(c.Runs))
 	}
 	for _, c := range g.Configs {
-		if c.summarise(g.Rule, g.Worst); c.Confirmed != nil {
-			c.Confirmed.summarise(g.Rule, g.Worst)
+		if c.summarise(g.Worst); c.Confirmed != nil {
+			c.Confirmed.summarise(g.Worst)
 		}
 	}
 	g.countFullSeeds()
+	g.reviewPicks()
 	slices.SortFunc(g.Configs, func(a, b *Config) int {
 		return cmp.Or(
-			len(a.SupersededBy)-len(b.SupersededBy), compareBools(b.picked(), a.picked()),
-			compareBools(a.mostlyDiverged(), b.mostlyDiverged()), compareBools(a.leftBehind(), b.leftBehind()),
-			cmp.Compare(g.Rule.Merit(b.standing()), g.Rule.Merit(a.standing())), a.Diverged-b.Diverged, cmp.Compare(a.ID, b.ID),
+			len(a.SupersededBy)-len(b.SupersededBy), compareBools(a.MostlyLost(), b.MostlyLost()),
+			compareBools(b.picked(), a.picked()), compareBools(b.Contender, a.Contender), compareBools(a.leftBehind(), b.leftBehind()),
+			cmp.Compare(g.Rule.Merit(b.standing()), g.Rule.Merit(a.standing())), a.Lost-b.Lost, cmp.Compare(a.ID, b.ID),
 		)
 	})
 	for i, c := range g.Configs {
 		c.Rank = i + 1
-		c.compareWith(g.Configs[0])
 	}
 	g.Varying = varying(g.Configs)
 }
@@ -168,39 +195,35 @@ func (g *Group) countFullSeeds() {
 	}
 }
 
-// mostlyDiverged puts a config last. The worst score seen is too mild a stand-in
-// when all the other configs did about equally well.
-func (c *Config) mostlyDiverged() bool { return 2*c.Diverged > len(c.Runs) }
-
 func (c *Config) onFewerSeeds() bool { return len(c.Runs) < c.FullSeeds }
 
 // leftBehind configs have fewer seeds than others, and will get no more.
 func (c *Config) leftBehind() bool { return c.Dropped && c.onFewerSeeds() }
 
-func (c *Config) summarise(rule score.Rule, worst float64) {
-	c.rule = rule
-	var scores, successes, solvedAt, trainSeconds, seconds, steps []float64
+// AllLost reports whether every one of the config's runs diverged or failed.
+func (c *Config) AllLost() bool { return c.Lost == len(c.Runs) }
+
+func (c *Config) summarise(worst float64) {
+	c.Standing = score.Stand(Scores(c.Runs), worst)
+	var successes, solvedAt, trainSeconds, seconds, steps []float64
 	ran := map[int64]bool{}
 	for i := range c.Runs {
 		run := &c.Runs[i]
-		if run.Diverged {
-			c.Diverged++
+		if run.Lost() {
 			run.Score, run.Success, run.SolvedAt = worst, 0, math.Inf(1)
 		} else {
 			trainSeconds, seconds = append(trainSeconds, run.TrainSeconds), append(seconds, run.Seconds)
 			steps = append(steps, run.Steps)
 		}
-		if run.Short {
-			c.Short++
-		}
-		scores, successes, solvedAt = append(scores, run.Score), append(successes, run.Success), append(solvedAt, run.SolvedAt)
+		successes, solvedAt = append(successes, run.Success), append(solvedAt, run.SolvedAt)
 		ran[run.Seed] = true
 	}
-	c.Score, c.Margin = score.IQM(scores), stats.Margin(scores)
-	c.Tied = stats.Tied(scores) && c.Diverged < len(c.Runs)
+	c.Diverged, c.Failed, c.Short = Count(c.Runs)
+	c.Score, c.Margin = score.IQM(c.Scores), stats.Margin(c.Scores)
+	c.Tied = stats.Tied(c.Scores) && !c.AllLost()
 	c.Success, c.SolvedAt = stat.Mean(successes, nil), stats.Quantile(solvedAt, 0.5)
 	c.TrainSeconds, c.Seconds, c.Steps = stat.Mean(trainSeconds, nil), stat.Mean(seconds, nil), stat.Mean(steps, nil)
-	if c.Diverged == len(c.Runs) {
+	if c.AllLost() {
 		c.Margin, c.Success = math.NaN(), math.NaN()
 	}
 	if !c.Dropped {
@@ -208,23 +231,25 @@ func (c *Config) summarise(rule score.Rule, worst float64) {
 	}
 }
 
-// compareWith pairs runs by seed, since a seed meets the same episodes under every config.
-func (c *Config) compareWith(leader *Config) {
-	var differences []float64
-	for _, run := range c.Runs {
-		i, shared := slices.BinarySearchFunc(leader.Runs, run.Seed, func(r Run, seed int64) int { return cmp.Compare(r.Seed, seed) })
-		if shared && c != leader && !math.IsNaN(run.Score) {
-			differences = append(differences, run.Score-leader.Runs[i].Score)
+// Count tells how many runs have each flaw.
+func Count(runs []Run) (diverged, failed, short int) {
+	for _, run := range runs {
+		switch {
+		case run.Diverged:
+			diverged++
+		case run.Failed:
+			failed++
+		case run.Short:
+			short++
 		}
 	}
-	c.SharedSeeds = len(differences)
-	c.Difference, c.DifferenceMargin, c.P = stats.PairedTest(differences)
+	return diverged, failed, short
 }
 
-// BestRun returns the config's best-scoring run that did not diverge.
+// BestRun returns the config's best-scoring run that is not lost.
 func (c *Config) BestRun() (best Run, ok bool) {
 	for _, run := range c.Runs {
-		if !run.Diverged && (!ok || c.rule.Merit(run.Score) > c.rule.Merit(best.Score)) {
+		if !run.Lost() && (!ok || c.rule.Merit(run.Score) > c.rule.Merit(best.Score)) {
 			best, ok = run, true
 		}
 	}

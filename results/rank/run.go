@@ -1,61 +1,100 @@
 package rank
 
 import (
+	"encoding/binary"
+	"hash/fnv"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"rlsweep/results"
 	"rlsweep/results/score"
 )
 
-// Run is what one job adds to its config. A diverged run has only its id and seed.
+// Run is what one job adds to its config. A lost run has only its id and seed.
 type Run struct {
-	JobID    string
-	Seed     int64
-	Diverged bool
+	JobID            string
+	Seed             int64
+	Diverged, Failed bool
+	Folders          []int // the places, among those read, of the folders that hold it
 
 	Score                 float64
-	Steps                 float64 // the training behind the score
+	Steps, Episodes       float64 // the training behind the score
 	Short                 bool    // that is well below the rule's budget
+	Tenth                 bool    // it is scored on the last tenth of its steps
 	Success               float64 // the share of scored episodes that succeeded, by is_success or the threshold; NaN without either
 	SolvedAt              float64 // episodes until the moving mean reached it; +Inf if it never did
 	TrainSeconds, Seconds float64
 	Learning              []Point // of what is scored: each evaluation, or a moving mean of training
 	Totals                []Point // of training
+
+	lacks    string   // what it would need to have a score
+	digest   uint64   // of its returns, their steps, and what is scored
+	software []string // each package that it ran under, as "name version"
 }
 
-// readRun sums up a finished job. path is the file that an error is about.
-func (q Query) readRun(folder *results.Folder, file *results.JobFile, job results.Job) (run Run, path string, err error) {
-	rows, path, err := q.Rule.Read(folder, file, job)
-	if err != nil {
-		return run, path, err
+// Lost reports whether the run counts as the worst score seen.
+func (r Run) Lost() bool { return r.Diverged || r.Failed }
+
+// newRun sums up a job.
+func (q Query) newRun(job *score.Ended, o score.Outcome) Run {
+	run := Run{JobID: job.ID, Seed: job.Seed, Diverged: o.Fate == score.Diverged, Failed: o.Fate == score.Failed}
+	if o.Fate == score.Lacking {
+		run.lacks = o.Why
+	} else if o.Fate == score.Unread {
+		run.lacks = "logs that could not be read; `sweep status` tells why"
 	}
+	if o.Fate != score.Scored {
+		return run
+	}
+	file, rows := job.Episodes, o.Rows
 	returns, steps := rows.Returns, rows.Steps
-	if q.Rule.Evals {
+	if rows.Evaluations != nil {
 		returns, steps = file.Column("episode_return").Floats, file.Column("total_steps").Ints
 		for q.Rule.AtSteps > 0 && len(steps) > 0 && steps[len(steps)-1] > int64(q.Rule.AtSteps) {
 			returns, steps = returns[:len(steps)-1], steps[:len(steps)-1]
 		}
 	}
 	threshold, trainSeconds := file.Threshold(), file.Column("train_seconds").Floats
-	run = Run{
-		JobID: job.ID, Seed: job.Seed, Score: rows.Score(), Steps: float64(rows.Steps[len(rows.Steps)-1]), Short: rows.Short,
-		Success:  successRate(rows.Returns[rows.From:], threshold),
-		SolvedAt: solvedAt(returns, min(q.Rule.Episodes(), len(returns)), threshold), TrainSeconds: floats.Sum(trainSeconds),
-	}
+	run.Score, run.Short, run.Tenth = o.Score, rows.Short, rows.Tenth
+	run.Steps, run.Episodes = float64(rows.Steps[len(rows.Steps)-1]), float64(len(returns))
+	run.Success = successRate(rows.Returns[rows.From:], threshold)
 	if rows.Successes != nil {
 		run.Success = score.Mean(rows.Successes[rows.From:])
 	}
+	run.SolvedAt = solvedAt(returns, min(q.Rule.Episodes(), len(returns)), threshold)
+	run.TrainSeconds, run.digest = floats.Sum(trainSeconds), digestOf(returns, steps, rows.Values)
+	for _, attempt := range file.Attempts() {
+		for name, version := range attempt.Software {
+			run.software = append(run.software, name+" "+version)
+		}
+	}
 	var recorded bool
-	if run.Seconds, recorded = file.CPUSeconds(); !recorded { // older files have only wall times
-		run.Seconds = run.TrainSeconds + floats.Sum(file.Column("play_seconds").Floats)
+	if run.Seconds, recorded = file.CPUSeconds(); recorded && !q.Curves {
+		return run
+	}
+	wall := run.TrainSeconds + floats.Sum(file.Column("play_seconds").Floats)
+	if !recorded { // older files have only wall times
+		run.Seconds = wall
 	}
 	if q.Curves {
-		run.Totals = totals(returns, trainSeconds[:len(returns)], steps)
+		// The rows' times are by the wall clock, which a busy machine stretches.
+		onCPU := slices.Clone(trainSeconds[:len(returns)])
+		if run.Seconds < wall {
+			floats.Scale(run.Seconds/wall, onCPU)
+		}
+		run.Totals = totals(returns, onCPU, steps)
 		run.Learning = learning(rows, run.Totals)
 	}
-	return run, folder.Episodes().Path(job.ID), file.Err()
+	return run
+}
+
+func digestOf(columns ...any) uint64 {
+	hash := fnv.New64a()
+	for _, column := range columns {
+		_ = binary.Write(hash, binary.LittleEndian, column) // slices of numbers, into memory
+	}
+	return hash.Sum64()
 }
 
 func successRate(returns []float64, threshold float64) float64 {

@@ -25,7 +25,8 @@ func TestEachRuleScoresItsOwnRows(t *testing.T) {
 		{Metric: "steps"}: 10, {Metric: "metrics.steps"}: 1, {Metric: "steps", Evals: true}: 10, {Metric: "return", Last: 1}: 32,
 	} {
 		r := rankOf(t, f, by)
-		alone, err := r.Rule.Judge(f, "a-0", results.Done)
+		job, _ := score.Open(f, "a-0", results.Done)
+		alone, err := job.Judge(r.Rule)
 		if got := r.Groups[0].Leader().Score; got != want || alone.Score != want || err != nil {
 			t.Errorf("%+v: ranked at %v and scored alone at %v (%v), want %v", by, got, alone, err, want)
 		}
@@ -46,9 +47,6 @@ func TestARuleThatFitsNoJobIsRefusedWithItsCause(t *testing.T) {
 	}
 	_, err := rank.Read(t.Context(), rank.Query{Where: []string{"agent=ppo"}}, f)
 	RequireText(t, fmt.Sprint(err), "there are kernel-q")
-	if o, err := (score.Rule{Metric: "cost"}).Judge(f, "a-0", results.Done); o.Fate != score.Lacking {
-		t.Errorf("a job without the metric gives %+v, %v", o, err)
-	}
 }
 
 func TestOneBudgetRanksRunsOfAnyLengthAndNamesTheShort(t *testing.T) {

@@ -14,60 +14,50 @@ import (
 
 // Searched is what a search adds to a config.
 type Searched struct {
-	Raced     bool    // a search gave it only as many seeds as it deserved
-	Pick      *Pick   // nil unless it leads a search
-	allFresh  bool    // its only runs are on fresh seeds
-	Confirmed *Config // the same config on fresh seeds, whose runs are no part of its score; or nil
+	Raced      bool    // a search or race gave it only as many seeds as it deserved
+	fresh      []int64 // those on which a search confirmed it
+	isBaseline bool    // of a search
+	Pick       *Pick   // nil unless it leads a search
+	allFresh   bool    // its only runs are on fresh seeds
+	Confirmed  *Config // the same config on fresh seeds, whose runs are no part of its score; or nil
 }
 
 // Pick is the search that a config leads, on one of its tasks.
 type Pick struct {
 	*results.Search
-	Arm  *results.SearchArm
-	Task int
+	Arm      *results.SearchArm
+	Task     int
+	Baseline *Config // that its gain is over; nil if there is none
 
-	config string // its id, if the arm's name does not tell it from another pick
+	outdated *Config // the pick that the search had made, if later results have overturned it
+	config   string  // its id, if the arm's name does not tell it from another pick
 }
 
 // Rule is what the search scored by.
-func (p *Pick) Rule() score.Rule { return ruleOf(p.Search) }
+func (p *Pick) Rule() score.Rule { return RuleOf(p.Search) }
 
-func ruleOf(search *results.Search) (rule score.Rule) {
-	_ = json.Unmarshal(search.Scoring, &rule) // it is of our own writing
-	return rule
-}
-
-// adoptRule scores as the first folder's search did, unless the query says how.
-func (t *tally) adoptRule(account *results.Account) {
-	if len(t.accounts) == 0 && len(account.Searches) > 0 && t.Rule == (score.Rule{}) {
-		t.Rule = ruleOf(account.Searches[0])
-		t.query.Rule = t.Rule
+// RuleOf returns what a search scores by. One that does not say that it has yet to choose, and names no evaluations, scores training.
+func RuleOf(search *results.Search) (rule score.Rule) {
+	if _ = json.Unmarshal(search.Scoring, &rule); search.Open { // it is of our own writing
+		return rule
 	}
+	return rule.Settled(false)
 }
 
 // noteSearches marks the picks, and sets their fresh seeds apart.
 func (t *tally) noteSearches() {
-	for id, c := range t.configs {
-		var fresh []int64
-		for _, account := range t.accounts {
-			if planned := account.Config(id); planned != nil {
-				c.Raced, fresh = c.Raced || planned.Raced(), append(fresh, planned.ConfirmSeeds()...)
-			}
-		}
-		if len(fresh) > 0 {
-			c.setApart(fresh)
+	for _, c := range t.All {
+		if len(c.fresh) > 0 {
+			c.setApart(c.fresh)
 		}
 	}
 	namesakes := map[[2]string][]*Config{}
 	for _, account := range t.accounts {
-		for _, search := range account.Searches {
-			for i := range search.Arms {
-				for task, id := range search.Arms[i].Leader {
-					if c := t.configs[id]; c != nil && c.Pick == nil {
-						c.Pick = &Pick{Search: search, Arm: &search.Arms[i], Task: task}
-						at := [2]string{c.Pick.Arm.Name, c.Arena()}
-						namesakes[at] = append(namesakes[at], c)
-					}
+		for _, terms := range account.Current {
+			for i := 0; terms.Search != nil && i < len(terms.Search.Arms); i++ {
+				for _, c := range t.markPicks(terms.Search, &terms.Search.Arms[i]) {
+					at := [2]string{c.Pick.Arm.Name, c.Arena()}
+					namesakes[at] = append(namesakes[at], c)
 				}
 			}
 		}
@@ -77,6 +67,21 @@ func (t *tally) noteSearches() {
 			picks[i].Pick.config = picks[i].ID
 		}
 	}
+}
+
+func (t *tally) markPicks(search *results.Search, arm *results.SearchArm) (picks []*Config) {
+	for task, id := range arm.Leader {
+		c := t.configs[id]
+		if c == nil || c.Pick != nil {
+			continue
+		}
+		c.Pick, picks = &Pick{Search: search, Arm: arm, Task: task}, append(picks, c)
+		if task < len(arm.Baseline) && t.configs[arm.Baseline[task]] != nil {
+			c.Pick.Baseline = t.configs[arm.Baseline[task]]
+			c.Pick.Baseline.isBaseline = true
+		}
+	}
+	return picks
 }
 
 func (c *Config) setApart(fresh []int64) {
@@ -104,6 +109,7 @@ func (c *Config) WithFreshSeeds() *Config {
 	}
 	whole := *c
 	whole.Runs, whole.Missing = slices.Concat(c.Runs, c.Confirmed.Runs), slices.Concat(c.Missing, c.Confirmed.Missing)
+	slices.SortFunc(whole.Runs, func(a, b Run) int { return cmp.Compare(a.Seed, b.Seed) })
 	return &whole
 }
 
@@ -122,10 +128,12 @@ func (c *Config) confirmedScore() float64 {
 	return c.Confirmed.Score
 }
 
-// standing is the score that orders a config: that on fresh seeds, for a pick that has one.
+// standing is the score that orders a config: that on fresh seeds, for a pick that has one, and a contender's mean.
 func (c *Config) standing() float64 {
 	if c.picked() && c.Confirmed != nil {
 		return c.Confirmed.Score
+	} else if c.Contender {
+		return score.Mean(c.Scores)
 	}
 	return c.Score
 }
@@ -162,10 +170,17 @@ func (p *Pick) Edges() (warnings []string) {
 func (g *Group) searchWarnings() (warnings []string) {
 	for _, c := range g.Picks() {
 		p := c.Pick
+		if p.outdated != nil {
+			warnings = append(warnings, fmt.Sprintf("%s takes the place of config %s, which later results show to be worse. Run the search's grid again to confirm it.", p.Title(), p.outdated.ID))
+			continue
+		}
+		if gain := c.Gain(); g.Rule.Merit(gain.Difference)+gain.DifferenceMargin < 0 {
+			warnings = append(warnings, fmt.Sprintf("%s did worse on the fresh seeds than its baseline, config %s, by more than noise.", p.Title(), p.Baseline.ID))
+		}
 		if warnings = append(warnings, p.Edges()...); !p.Ended {
 			warnings = append(warnings, fmt.Sprintf("%s may change: the search has judged %d of its %d jobs.", p.Title(), p.Arm.Spent, p.Arm.Budget))
 		}
-		if rule := p.Rule(); rule.String() != g.Rule.String() || rule.Minimize != g.Rule.Minimize {
+		if rule := p.Rule(); !p.Open && !g.scoresBy(rule) {
 			warnings = append(warnings, fmt.Sprintf("%s comes first, though it was chosen by another score: %s.", p.Title(), Printable(rule.String())))
 		}
 		if p.Arm.Lost > 0 {
@@ -185,20 +200,23 @@ func (g *Group) searchNotes() (notes []string) {
 		if len(c.Pick.Tasks) > 1 {
 			note += fmt.Sprintf(" It was judged over %d tasks.", len(c.Pick.Tasks))
 		}
+		if arm := c.Pick.Arm; arm.Earlier > 0 {
+			note += fmt.Sprintf(" The search started from %s, and ran %d new.", words.Counted(arm.Earlier, "earlier job"), arm.Spent)
+		}
 		if fresh := c.Confirmed; fresh != nil {
 			note += fmt.Sprintf(" The figure to report is %s, confirmed on %s", score(fresh.Score), words.Counted(len(fresh.Runs), "fresh seed"))
 			if len(fresh.Missing) > 0 {
 				note += fmt.Sprintf(" of %d", len(fresh.Planned))
 			}
-			if fresh.Diverged > 0 {
-				note += fmt.Sprintf(", of which %d diverged", fresh.Diverged)
+			if fresh.Lost > 0 {
+				note += fmt.Sprintf(", of which %d diverged or failed", fresh.Lost)
 			}
 			if known(fresh.Margin) {
 				note += fmt.Sprintf(" (95%% interval %s to %s)", score(fresh.Score-fresh.Margin), score(fresh.Score+fresh.Margin))
 			}
 			note += "."
 		}
-		notes = append(notes, note)
+		notes = append(notes, note+g.gainNote(c))
 	}
 	return notes
 }
@@ -210,13 +228,23 @@ type searchedJSON struct {
 	ConfirmedLow  Nullable  `json:"confirmed_low"`
 	ConfirmedHigh Nullable  `json:"confirmed_high"`
 	ConfirmedJobs []RunJSON `json:"confirmed_jobs"`
+	Gain          Nullable  `json:"gain"`
+	GainLow       Nullable  `json:"gain_low"`
+	GainHigh      Nullable  `json:"gain_high"`
+	EarlierJobs   *int      `json:"earlier_jobs,omitempty"`
+	NewJobs       *int      `json:"new_jobs,omitempty"`
 }
 
 func (c *Config) searchedJSON() searchedJSON {
-	none := Nullable(math.NaN())
-	if c.Confirmed == nil {
-		return searchedJSON{c.picked(), none, none, none, []RunJSON{}}
+	none, gain := Nullable(math.NaN()), c.Gain()
+	out := searchedJSON{Pick: c.picked(), Confirmed: none, ConfirmedLow: none, ConfirmedHigh: none, ConfirmedJobs: []RunJSON{}}
+	out.Gain, out.GainLow, out.GainHigh = gain.Interval()
+	if c.picked() {
+		out.EarlierJobs, out.NewJobs = &c.Pick.Arm.Earlier, &c.Pick.Arm.Spent
 	}
-	fresh := c.Confirmed.toJSON()
-	return searchedJSON{c.picked(), fresh.Score, fresh.Low, fresh.High, fresh.Jobs}
+	if c.Confirmed != nil {
+		fresh := c.Confirmed.toJSON()
+		out.Confirmed, out.ConfirmedLow, out.ConfirmedHigh, out.ConfirmedJobs = fresh.Score, fresh.Low, fresh.High, fresh.Jobs
+	}
+	return out
 }

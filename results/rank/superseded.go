@@ -14,7 +14,9 @@ import (
 func markSuperseded(configs []*Config) {
 	agents, envs := map[string]int{}, map[string]int{}
 	for _, c := range configs {
-		agents[c.Agent], envs[c.Env] = max(agents[c.Agent], c.AgentRevision), max(envs[c.Env], c.EnvRevision)
+		if c.hasResults {
+			agents[c.Agent], envs[c.Env] = max(agents[c.Agent], c.AgentRevision), max(envs[c.Env], c.EnvRevision)
+		}
 	}
 	for _, c := range configs {
 		if c.AgentRevision < agents[c.Agent] {
@@ -49,7 +51,7 @@ func markOldVersions(configs []*Config, key string, programOf func(*Config) stri
 	programs := map[string]map[string]*version{}
 	for _, c := range configs {
 		p, ok := c.Params.Get(key)
-		if !ok {
+		if !ok || !c.hasResults {
 			continue
 		}
 		program, name := programOf(c), p.Text()

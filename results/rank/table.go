@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rlsweep/results/score"
 	"rlsweep/results/words"
 )
 
@@ -27,15 +28,15 @@ const IntervalHeader = "95% interval"
 
 // Columns lays out the group's table.
 func (g *Group) Columns() []Column {
-	score := g.ScoreFormat(tableDigits)
+	format := g.ScoreFormat(tableDigits)
 	columns := []Column{
 		{"rank", false, func(c *Config) string { return strconv.Itoa(c.Rank) }},
 		{"label", true, func(c *Config) string { return Printable(c.Label) }},
 	}
-	if g.count(func(c *Config) bool { return c.mark() != "" }) > 0 {
-		columns = append(columns, Column{"note", true, (*Config).mark})
+	if g.count(func(c *Config) bool { return g.mark(c) != "" }) > 0 {
+		columns = append(columns, Column{"note", true, g.mark})
 	}
-	for _, key := range g.Varying {
+	for _, key := range g.shownKeys() {
 		columns = append(columns, Column{Printable(key), false, func(c *Config) string {
 			if p, ok := c.Setting(key); ok {
 				return Display(p)
@@ -44,24 +45,36 @@ func (g *Group) Columns() []Column {
 		}})
 	}
 	if g.count(func(c *Config) bool { return c.Confirmed != nil }) > 0 {
-		columns = append(columns, Column{"confirmed", false, func(c *Config) string { return score(c.confirmedScore()) }})
+		columns = append(columns, Column{"confirmed", false, func(c *Config) string { return format(c.confirmedScore()) }})
 	}
-	return append(columns, []Column{
-		{"score", false, func(c *Config) string { return score(c.Score) }},
+	if g.count(func(c *Config) bool { return c.Contender }) > 0 {
+		columns = append(columns, Column{"mean", false, func(c *Config) string { return format(score.Mean(c.Scores)) }})
+	}
+	columns = append(columns, []Column{
+		{"score", false, func(c *Config) string { return format(c.Score) }},
 		{IntervalHeader, false, func(c *Config) string {
-			return ifKnown(c.Margin, score(c.Score-c.Margin)+" to "+score(c.Score+c.Margin))
+			return ifKnown(c.Margin, format(c.Score-c.Margin)+" to "+format(c.Score+c.Margin))
 		}},
 		{"seeds", true, (*Config).seedsCell},
+	}...)
+	if g.lengthWarning() != "" {
+		columns = append(columns, Column{"steps", false, func(c *Config) string { return ifKnown(c.Steps, fmt.Sprintf("%.0f", c.Steps)) }})
+	}
+	versus := "vs leader"
+	if g.Baselined {
+		versus = "vs baseline"
+	}
+	return append(columns, []Column{
 		{"success", false, func(c *Config) string { return ifKnown(c.Success, fmt.Sprintf("%.0f%%", 100*c.Success)) }},
 		{"solved at", false, func(c *Config) string { return ifKnown(c.SolvedAt, fmt.Sprintf("%.0f", c.SolvedAt)) }},
 		{"cpu", false, func(c *Config) string { return ifKnown(c.Seconds, words.Span(c.Seconds)) }},
-		{"vs leader", false, func(c *Config) string {
+		{versus, false, func(c *Config) string {
 			if !known(c.DifferenceMargin) {
-				return score(c.Difference)
+				return format(c.Difference)
 			}
-			return score(c.Difference) + " ± " + score(c.DifferenceMargin)
+			return format(c.Difference) + " ± " + format(c.DifferenceMargin)
 		}},
-		{"p", false, (*Config).pCell},
+		{"p", false, func(c *Config) string { return c.PText() }},
 		{"config", true, func(c *Config) string { return Printable(c.ID) }},
 	}...)
 }
@@ -78,9 +91,9 @@ func (g *Group) ScoreFormat(digits int) func(float64) string {
 // Format gives the largest of scores so many digits, and the others as many decimals.
 func Format(scores []float64, digits int) func(float64) string {
 	var largest float64
-	for _, score := range scores {
-		if known(score) {
-			largest = max(largest, math.Abs(score))
+	for _, value := range scores {
+		if known(value) {
+			largest = max(largest, math.Abs(value))
 		}
 	}
 	style := byte('g')
@@ -95,28 +108,60 @@ func (c *Config) seedsCell() string {
 	if c.onFewerSeeds() {
 		cell += fmt.Sprintf(" of %d", c.FullSeeds)
 	}
-	if c.Diverged > 0 {
-		cell += fmt.Sprintf(" (%d diverged)", c.Diverged)
-	}
-	if c.Short > 0 {
-		cell += fmt.Sprintf(" (%d short)", c.Short)
-	}
-	return cell
+	return cell + Flaws(c.Runs)
 }
 
-func (c *Config) mark() string {
+// Flaws counts the runs that have each, as in " (1 failed)".
+func Flaws(runs []Run) (text string) {
+	diverged, failed, short := Count(runs)
+	add := func(n int, flaw string) {
+		if n > 0 {
+			text += fmt.Sprintf(" (%d %s)", n, flaw)
+		}
+	}
+	add(diverged, "diverged")
+	add(failed, "failed")
+	add(short, "short")
+	return text
+}
+
+func (g *Group) mark(c *Config) string {
 	switch {
 	case c.superseded():
 		return "superseded"
 	case c.picked():
 		return c.Pick.mark()
+	case g.isBaseline(c):
+		return "baseline"
+	case c.Contender:
+		return "contender"
 	case c.leftBehind():
 		return "dropped"
 	}
 	return ""
 }
 
-func (c *Config) pCell() string {
+func (g *Group) isBaseline(c *Config) bool {
+	if g.Baselined {
+		return c.Reference == c
+	}
+	return c.isBaseline
+}
+
+// Ablated reports whether the group is one base with its ablations, whose labels say how they differ.
+func (g *Group) Ablated() bool {
+	return len(g.Configs) > 1 && g.count(func(c *Config) bool { return c.Base == nil }) == 1
+}
+
+func (g *Group) shownKeys() []string {
+	if g.Ablated() {
+		return nil
+	}
+	return g.Varying
+}
+
+// PText is the p-value for a table.
+func (c Contrast) PText() string {
 	if c.P < 0.001 {
 		return "<0.001"
 	}
@@ -135,12 +180,12 @@ func ifKnown(v float64, text string) string {
 // Describe names a config by its label and the parameters that vary.
 func (g *Group) Describe(c *Config) string {
 	parts := []string{Printable(c.Label)}
-	for _, key := range g.Varying {
+	for _, key := range g.shownKeys() {
 		if p, ok := c.Setting(key); ok {
 			parts = append(parts, Printable(key)+"="+Display(p))
 		}
 	}
-	if mark := c.mark(); mark != "" {
+	if mark := g.mark(c); mark != "" {
 		parts = append(parts, "("+mark+")")
 	}
 	return strings.Join(parts, " ")

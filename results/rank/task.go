@@ -10,8 +10,8 @@ import (
 	"rlsweep/results/words"
 )
 
-// definesTask reports whether scores under different values of key cannot be compared.
-func definesTask(key string) bool {
+// DefinesTask reports whether scores under different values of key cannot be compared.
+func DefinesTask(key string) bool {
 	return IsLength(key) || key == "max_steps" || strings.HasPrefix(key, "env.")
 }
 
@@ -19,22 +19,47 @@ func definesTask(key string) bool {
 func IsLength(key string) bool { return key == "episodes" || key == "total_steps" }
 
 // incidental keys are stored with a job, but change nothing in its rows. Older
-// files do not list them, and have these two.
+// files do not list them, and have only the timeouts of the user's programs.
 func (c *Config) incidental(key string) bool {
-	return key == "timeout" || key == "env.timeout" || slices.Contains(c.Unhashed, key)
+	switch {
+	case slices.Contains(c.Unhashed, key):
+		return true
+	case key == "env.timeout":
+		return strings.HasPrefix(c.Env, "gym:") || c.text("env.command") != ""
+	}
+	return key == "timeout" && c.Agent == "command"
 }
 
-// noteTasks gives a user's trainer that was sent no max_steps the one that a
-// built-in agent stores by default, since both play to the environment's own limit.
+// noteTasks gives a user's trainer that was sent no max_steps the one that a built-in agent stores
+// by default, since both play to the environment's own limit. The folder may tell it, or else the query.
 func (t *tally) noteTasks() {
-	for _, c := range t.configs {
-		c.Task = c.Params.Without(func(key string) bool { return !definesTask(key) || c.incidental(key) })
-		if _, set := c.Task.Get("max_steps"); !set && c.Agent == "command" && t.query.EpisodeLimit != nil {
-			if limit, known := t.query.EpisodeLimit(c.Env, c.Task); known {
-				c.Task = append(c.Task, param.WholeMember("max_steps", limit))
-			}
+	limits := map[string]param.Member{}
+	withoutLimit := func(c *Config) string {
+		g := Group{Env: c.Env, Task: c.Task.Without(func(key string) bool { return IsLength(key) || key == "max_steps" })}
+		return g.key()
+	}
+	byKey := func(a, b param.Member) int { return strings.Compare(a.Key, b.Key) }
+	for _, c := range t.All {
+		c.Task = c.Params.Without(func(key string) bool { return !DefinesTask(key) || c.incidental(key) })
+		slices.SortFunc(c.Task, byKey)
+		if limit, stored := c.Task.Get("max_steps"); stored && c.Given != nil && !slices.Contains(c.Given, "max_steps") {
+			limits[withoutLimit(c)] = limit
 		}
-		slices.SortFunc(c.Task, func(a, b param.Member) int { return strings.Compare(a.Key, b.Key) })
+	}
+	for _, c := range t.All {
+		if _, stored := c.Task.Get("max_steps"); stored || c.Agent != "command" {
+			continue
+		}
+		limit, known := limits[withoutLimit(c)]
+		if !known && t.query.EpisodeLimit != nil {
+			var steps int
+			steps, known = t.query.EpisodeLimit(c.Env, c.Task)
+			limit = param.WholeMember("max_steps", steps)
+		}
+		if known {
+			c.Task = append(c.Task, limit)
+			slices.SortFunc(c.Task, byKey)
+		}
 	}
 }
 

@@ -53,7 +53,7 @@ func (c *Config) Setting(key string) (param.Member, bool) {
 }
 
 // varying lists the keys that differ between configs of one agent. Agents'
-// differing defaults were nobody's choice, and would fill the table.
+// differing defaults were nobody's choice, and would fill the table. So would the keys that follow others.
 func varying(configs []*Config) []string {
 	// The order of the keys must not depend on who is ahead.
 	configs = slices.SortedFunc(slices.Values(configs), func(a, b *Config) int {
@@ -79,23 +79,24 @@ func varying(configs []*Config) []string {
 			}
 		}
 	}
-	keys = slices.DeleteFunc(keys, func(key string) bool { return followsPlainKey(configs, byAgent, key) })
+	recorded := !slices.ContainsFunc(configs, func(c *Config) bool { return c.Given == nil })
+	keys = slices.DeleteFunc(keys, func(key string) bool {
+		if !recorded {
+			return followsPlainKey(configs, byAgent, key)
+		}
+		return key != agentRevisionKey && !slices.ContainsFunc(configs, func(c *Config) bool { return slices.Contains(c.Given, key) })
+	})
 	return tellApart(configs, keys)
 }
 
-// tellApart adds, where two configs would look the same, a key that only one of
-// them has, since the other ran before there was such a key.
+// tellApart adds, where two configs would look the same, the keys in which they differ,
+// as when one ran before there was such a key, or under another default.
 func tellApart(configs []*Config, keys []string) []string {
 	shown, seen := slices.Clone(keys), map[string]*Config{}
 	for _, c := range configs {
-		look := []string{c.Label, c.Agent}
-		for _, key := range shown {
-			p, _ := c.Setting(key)
-			look = append(look, p.Canonical())
-		}
-		row := strings.Join(look, "\n")
+		row := c.Label + "\n" + c.Agent + c.look(shown)
 		if twin := seen[row]; twin != nil {
-			for _, key := range slices.Concat(c.keysBeyond(twin), twin.keysBeyond(c)) {
+			for _, key := range c.keysApartFrom(twin) {
 				if !slices.Contains(keys, key) {
 					keys = append(keys, key)
 				}
@@ -106,9 +107,22 @@ func tellApart(configs []*Config, keys []string) []string {
 	return keys
 }
 
-func (c *Config) keysBeyond(other *Config) (keys []string) {
-	for _, p := range c.Params {
-		if _, ok := other.Params.Get(p.Key); !ok && !c.incidental(p.Key) {
+// look is the same for configs that agree in these keys.
+func (c *Config) look(keys []string) string {
+	var look strings.Builder
+	for _, key := range keys {
+		p, _ := c.Setting(key)
+		look.WriteString("\n" + p.Canonical())
+	}
+	return look.String()
+}
+
+// keysApartFrom leaves out the keys that change nothing in a job's rows.
+func (c *Config) keysApartFrom(other *Config) (keys []string) {
+	for _, p := range slices.Concat(c.Params, other.Params) {
+		ours, _ := c.Params.Get(p.Key)
+		theirs, _ := other.Params.Get(p.Key)
+		if ours.Canonical() != theirs.Canonical() && !c.incidental(p.Key) && !other.incidental(p.Key) && !IsLength(p.Key) && !slices.Contains(keys, p.Key) {
 			keys = append(keys, p.Key)
 		}
 	}
@@ -120,8 +134,8 @@ func (c *Config) settings() param.Object {
 	return append(slices.Clip(c.Params), revision)
 }
 
-// followsPlainKey reports whether a role's key, such as actor.reg, is for each
-// agent a fixed multiple of the plain key that gives its default.
+// followsPlainKey is for plans that do not tell which keys were set. It reports whether a role's key,
+// such as actor.reg, is for each agent a fixed multiple of the plain key that gives its default.
 func followsPlainKey(configs []*Config, byAgent valueSets, key string) bool {
 	_, plainKey, isRole := strings.Cut(key, ".")
 	if !isRole || strings.HasPrefix(key, "args.") {

@@ -10,7 +10,7 @@ import (
 // Winners returns the groups whose leaders are worth running again. A superseded
 // leader is one of them only if all are.
 func (r *Ranking) Winners() []*Group {
-	groups := slices.DeleteFunc(slices.Clone(r.Groups), func(g *Group) bool { return g.Leader().Diverged == len(g.Leader().Runs) })
+	groups := slices.DeleteFunc(slices.Clone(r.Groups), func(g *Group) bool { return g.Leader().AllLost() })
 	if current := slices.DeleteFunc(slices.Clone(groups), func(g *Group) bool { return g.Leader().superseded() }); len(current) > 0 {
 		return current
 	}
@@ -22,7 +22,7 @@ func (g *Group) Leader() *Config { return g.Configs[0] }
 
 // Champions returns the picks of the group's searches, or else its leader.
 func (g *Group) Champions() []*Config {
-	if picks := g.Picks(); len(picks) > 0 {
+	if picks := slices.DeleteFunc(g.Picks(), (*Config).MostlyLost); len(picks) > 0 {
 		return picks
 	}
 	return g.Configs[:1]

@@ -20,10 +20,12 @@ const mostPanels = 64
 type comparison struct {
 	*compare.Comparison
 	Wide, Narrow []chart
+	styled       []string // the ranking's labels, and then those that a folder's name tells apart
 }
 
-// Compare adds the comparison, if there are several tasks or any ranges. Only with ranges is it an error that none can be made.
-func (r *Report) Compare(ctx context.Context, ranges []string) error {
+// Compare adds the comparison, if there are several tasks or any ranges. Only with ranges is it an error
+// that none can be made. alike is the report's ranking, with all its groups scored in one way.
+func (r *Report) Compare(ctx context.Context, alike *rank.Ranking, ranges []string) error {
 	arenas := map[string]bool{}
 	for _, g := range r.ranking.Groups {
 		arenas[g.Leader().Arena()] = true
@@ -31,7 +33,7 @@ func (r *Report) Compare(ctx context.Context, ranges []string) error {
 	if len(ranges) == 0 && (len(arenas) == 1 || len(arenas) > mostPanels) {
 		return nil
 	}
-	c, err := compare.New(ctx, r.ranking, ranges)
+	c, err := compare.New(ctx, alike, ranges)
 	if err == nil {
 		r.comparison = drawComparison(c)
 	} else if len(ranges) == 0 && errors.Is(err, results.ErrRequest) {
@@ -41,8 +43,13 @@ func (r *Report) Compare(ctx context.Context, ranges []string) error {
 }
 
 func drawComparison(c *compare.Comparison) *comparison {
-	drawn := &comparison{Comparison: c}
-	drawn.Wide = []chart{drawn.curvePanels(), drawn.aggregateChart()}
+	drawn := &comparison{Comparison: c, styled: slices.Clone(c.Ranking.Labels)}
+	for _, label := range slices.Sorted(slices.Values(c.Labels)) {
+		if !slices.Contains(drawn.styled, label) {
+			drawn.styled = append(drawn.styled, label)
+		}
+	}
+	drawn.Wide = append(drawn.differencePanels(), drawn.curvePanels(), drawn.aggregateChart())
 	drawn.Narrow = slices.Concat(drawn.aggregateCurveChart(), []chart{drawn.profileChart()}, drawn.improvementChart())
 	return drawn
 }
@@ -67,7 +74,7 @@ func (c *comparison) save(format string, columns int, save Save) error {
 	return saveCharts(c.Narrow, "", format, 1, save)
 }
 
-func (c *comparison) style(label string) figure.Style { return styleOf(label, c.Ranking.Labels) }
+func (c *comparison) style(label string) figure.Style { return styleOf(label, c.styled) }
 
 func (c *comparison) legend(markers bool) (keys []figure.Key) {
 	for _, label := range c.Labels {

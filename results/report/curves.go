@@ -61,7 +61,7 @@ var cumulativeMeasures = []measure{
 		of: func(p rank.Point) float64 { return p.CumulativeReturn }, curve: totals, band: meanAndDeviation,
 	},
 	{
-		name: "training-time", label: "training time (s)", title: "Cumulative training time", caption: "Mean ± standard deviation over seeds.",
+		name: "training-time", label: "training time (CPU s)", title: "Cumulative training time", caption: "Mean ± standard deviation over seeds.",
 		of: func(p rank.Point) float64 { return p.TrainSeconds }, curve: totals, band: meanAndDeviation,
 	},
 }

@@ -14,7 +14,7 @@ import (
 func (s *section) effectChart(f factor) chart {
 	const barReach, spread, goldenRatio = 0.32, 0.44, 0.618034
 	key := f.title()
-	drawing := figure.New(key, "score", thirdWidth, 200)
+	drawing := figure.New(f.axisLabel(), "score", thirdWidth, 200)
 	drawing.CategoriesX(f.names())
 	places := map[*rank.Config]figure.XY{}
 	for x, l := range f.levels {
@@ -84,7 +84,7 @@ func (s *section) heatChart(across, up factor) (chart, bool) {
 		lowest, highest = min(lowest, s.group.Rule.Merit(c.score)), max(highest, s.group.Rule.Merit(c.score))
 	}
 	acrossKey, upKey := across.title(), up.title()
-	drawing := figure.New(acrossKey, upKey, thirdWidth, 200)
+	drawing := figure.New(across.axisLabel(), up.axisLabel(), thirdWidth, 200)
 	drawing.CategoriesX(across.names())
 	drawing.CategoriesY(up.names())
 	format := s.group.ScoreFormat(3)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rlsweep/results/internal/figure"
 	"rlsweep/results/internal/stats"
 	"rlsweep/results/rank"
 )
@@ -92,6 +93,9 @@ func (f *factor) join(key string, levels []level) bool {
 const together = " / "
 
 func (f factor) title() string { return rank.Printable(strings.Join(f.keys, together)) }
+
+// axisLabel is as much of the title as a small figure has room for.
+func (f factor) axisLabel() string { return figure.Shorten(f.title(), 40) }
 
 func (f factor) fileName() string { return strings.Join(f.keys, "_") }
 

@@ -35,7 +35,7 @@ func (r *Report) Figures(format string, save Save) error {
 		if len(r.sections) > 1 {
 			prefix = fmt.Sprintf("%d-%s-", i+1, fileName(s.group.Env, longestEnv))
 		}
-		charts := slices.Concat(s.EpisodeCurves, s.StepCurves, s.Effects, s.HeatMaps, s.Cost, s.Search.charts())
+		charts := slices.Concat(s.Differences, s.EpisodeCurves, s.StepCurves, s.Effects, s.HeatMaps, s.Cost, s.Search.charts())
 		for _, c := range charts {
 			c.figure.Title = s.group.Title
 		}

@@ -10,9 +10,9 @@ import (
 )
 
 // intervals draws a row for each estimate, from the top down.
-func intervals(xLabel string, names []string, estimates []compare.Estimate, styles []figure.Style) *figure.Figure {
+func intervals(xLabel string, names []string, estimates []compare.Estimate, styles []figure.Style, width float64) *figure.Figure {
 	const rowHeight, axisHeight = 20, 70
-	f := figure.New(xLabel, "", thirdWidth, float64(axisHeight+rowHeight*len(names)))
+	f := figure.New(xLabel, "", width, float64(axisHeight+rowHeight*len(names)))
 	names = slices.Clone(names)
 	slices.Reverse(names)
 	f.Rows(names)
@@ -42,7 +42,7 @@ func (c *comparison) aggregateChart() chart {
 		for _, a := range c.Aggregates {
 			estimates = append(estimates, a.Estimates()[i])
 		}
-		panel := intervals("normalised score", names, estimates, styles)
+		panel := intervals("normalised score", names, estimates, styles, thirdWidth)
 		panel.SpanX(0, 1)
 		panel.PadX()
 		panel.Title, panels = statistic, append(panels, panel)
@@ -69,7 +69,7 @@ func (c *comparison) improvementChart() []chart {
 	if names == nil {
 		return nil
 	}
-	f := intervals("probability of improvement", names, estimates, styles)
+	f := intervals("probability of improvement", names, estimates, styles, thirdWidth)
 	f.Line([]figure.XY{{X: 0.5, Y: -0.5}, {X: 0.5, Y: float64(len(names)) - 0.5}}, figure.Muted, 0.6)
 	f.SpanX(0.4, 1)
 	f.PadX()

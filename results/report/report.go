@@ -36,12 +36,12 @@ type Report struct {
 // section is one group's part of the report.
 type section struct {
 	group    *rank.Group
-	finished []*rank.Config // those with a seed that did not diverge
+	finished []*rank.Config // those with a seed that did not diverge or fail
 	featured []*rank.Config // those drawn in colour
 	styles   []figure.Style // of those
 
-	EpisodeCurves, StepCurves, Effects, HeatMaps, Cost []chart
-	Search                                             *searchPart
+	Differences, EpisodeCurves, StepCurves, Effects, HeatMaps, Cost []chart
+	Search                                                          *searchPart
 }
 
 type chart struct {
@@ -54,7 +54,7 @@ func New(name, programVersion string, r *rank.Ranking) *Report {
 	report := &Report{name: name, version: programVersion, ranking: r}
 	for i, g := range r.Groups {
 		s := &section{group: g}
-		s.finished = slices.DeleteFunc(slices.Clone(g.Configs), func(c *rank.Config) bool { return c.Diverged == len(c.Runs) })
+		s.finished = slices.DeleteFunc(slices.Clone(g.Configs), func(c *rank.Config) bool { return c.AllLost() })
 		if i < mostCharted && len(s.finished) > 0 {
 			s.draw(r.Labels)
 		}
@@ -67,7 +67,11 @@ func (s *section) draw(labels []string) {
 	s.featured, s.Search = feature(s.finished), drawSearch(s.group, labels)
 	s.styles = styles(s.featured, labels)
 	s.EpisodeCurves, s.StepCurves = s.curveCharts(byEpisodes), s.curveCharts(bySteps)
-	varied := factors(s.group.Varying, s.group.Configs)
+	s.Differences = s.differenceChart(labels)
+	var varied []factor
+	if !s.group.Ablated() { // whose differences say it all
+		varied = factors(s.group.Varying, s.group.Configs)
+	}
 	for _, f := range varied {
 		s.Effects = append(s.Effects, s.effectChart(f))
 	}

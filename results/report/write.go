@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+
 	"rlsweep/results"
 	"rlsweep/results/rank"
 )
@@ -28,7 +29,13 @@ func Write(ctx context.Context, f *results.Folder, o Options) error {
 		return err
 	}
 	page := New(f.Name(), f.Version(), r)
-	if err := page.Compare(ctx, o.Ranges); err != nil {
+	if r.Rule.Open() {
+		o.ToCompare = true
+		if r, err = rank.Read(ctx, o.Query, f); err != nil {
+			return err
+		}
+	}
+	if err := page.Compare(ctx, r, o.Ranges); err != nil {
 		return err
 	}
 	if err := f.WriteFile(o.To, page.WriteHTML); err != nil || o.Figures == "" {

@@ -78,12 +78,14 @@ func Overwrite(t *testing.T, path, data string) {
 	Must(t, os.WriteFile(path, []byte(data), 0o666))
 }
 
-// SaveScores stores a config whose seeds each play one episode, or diverge.
+// SaveScores stores a config whose seeds each play one episode, diverge or fail.
 func SaveScores(t testing.TB, f *results.Folder, config, params string, scores ...float64) {
 	t.Helper()
 	for seed, score := range scores {
 		job := LanderJob(config, int64(seed), params)
-		if math.IsNaN(score) {
+		if score == Fails {
+			Must(t, f.Failures().Save(job, errors.New("crashed")))
+		} else if math.IsNaN(score) {
 			Must(t, f.Failures().SaveDiverged(job, errors.New("diverged"), ResultOf(9999)))
 		} else {
 			Must(t, f.Save(job, results.Outputs{}, ResultOf(score)))
@@ -100,8 +102,8 @@ func RequireText(t *testing.T, text string, parts ...string) {
 	}
 }
 
-// Diverges stands for the score of a job that diverged.
-var Diverges = math.NaN()
+// These stand for the score of a job that has none.
+var Diverges, Fails = math.NaN(), math.Inf(-1)
 
 // HostileLabel would be a formula or markup, if it did not stay text.
 const HostileLabel = `=1+1 "<script>alert('x')</script>", é`

@@ -19,6 +19,9 @@ var measured = []string{
 	"cumulative_return", "total_steps", "updates", "trained", "play_seconds", "train_seconds",
 }
 
+// ofTraining are those of them that say nothing in an evaluation.
+var ofTraining = []string{"cumulative_return", "total_steps", "updates", "trained", "play_seconds", "train_seconds"}
+
 // metric reads a column, or else a key of metrics. As in an export, metrics.NAME is always the key.
 func metric(file *results.JobFile, name string) ([]float64, error) {
 	values := slices.Repeat([]float64{math.NaN()}, file.Rows())
@@ -39,7 +42,7 @@ func metric(file *results.JobFile, name string) ([]float64, error) {
 	if !slices.Contains(keys, key) {
 		key = strings.TrimPrefix(name, "metrics.")
 	}
-	if !slices.Contains(keys, key) {
+	if !slices.Contains(keys, key) && file.NonFinite(key) == nil {
 		return nil, lack(fmt.Sprintf("no metric %q; there are %s", name, strings.Join(slices.Concat(keys, measured), ", ")))
 	}
 	column := file.Column("metrics")

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 
-	"rlsweep/param"
 	"rlsweep/results"
 )
 
@@ -19,8 +19,11 @@ type Rows struct {
 	Successes []float64 // the column success, if the environment gave is_success
 	From      int       // the first row that is scored; all after it are too
 	Short     bool      // they stop well before the rule's budget
+	Tenth     bool      // the last tenth of the steps is scored, in place of the rule's episodes
 
 	Evaluations []Evaluation // none for training episodes
+
+	nonFinite []results.Stretch // the rows whose value was reported, and was no number
 }
 
 // Evaluation is the rows from From to before To.
@@ -29,8 +32,19 @@ type Evaluation struct {
 	AfterEpisodes int64
 }
 
-// Score is the mean of the scored rows' values.
-func (r Rows) Score() float64 { return Mean(r.Values[r.From:]) }
+// brokeDown reports whether the figure stopped being finite in the scored rows, or before them for good.
+// Rows before its first number are passed over, as a loss has none until learning starts.
+func (r Rows) brokeDown() bool {
+	isNumber := func(v float64) bool { return !math.IsNaN(v) }
+	return slices.ContainsFunc(r.nonFinite, func(s results.Stretch) bool {
+		from, to := s[0], min(s[1], len(r.Values))
+		if from < 0 || from >= to {
+			return false
+		}
+		recovered := slices.ContainsFunc(r.Values[to:], isNumber)
+		return !recovered || to > r.From && slices.ContainsFunc(r.Values[:from], isNumber)
+	})
+}
 
 // Mean passes over NaN, and is NaN if nothing else is left. It sums in one
 // order on every machine, since a search's decisions hang on it.
@@ -44,33 +58,30 @@ func Mean(values []float64) float64 {
 	return sum / n
 }
 
-// IQM is the interquartile mean: the mean of what is left when the lowest and
-// highest ⌊n/4⌋ values are dropped.
-func IQM(values []float64) float64 {
-	ordered, cut := slices.Clone(values), len(values)/4
-	slices.Sort(ordered)
-	return Mean(ordered[cut : len(values)-cut])
-}
-
 func (r Rule) training(file *results.JobFile, job results.Job) (Rows, error) {
 	steps := file.Column("total_steps").Ints
 	rows, err := r.upToBudget(file, steps, "no episode that ended by step %d; score at a later step")
 	if err != nil {
 		return Rows{}, err
 	}
-	n, end := len(rows.Steps), steps[len(steps)-1]
+	terms, n, end := termsOf(job), len(rows.Steps), steps[len(steps)-1]
 	if r.AtSteps > 0 {
 		// A trainer does not report the episode that its budget cut off.
-		rows.Short = max(end, stepBudget(job)) < int64(r.AtSteps)
+		rows.Short = max(end, terms.steps) < int64(r.AtSteps)
 		end = min(end, int64(r.AtSteps))
 	}
-	rows.From = max(0, n-r.Episodes())
-	if r.SecondHalf {
+	keys, _ := file.Metrics() // upToBudget has read them
+	switch {
+	case r.SecondHalf:
 		rows.From = n / 2
-	} else if r.LastSteps > 0 {
+	case r.LastSteps > 0:
 		rows.From = min(n-1, countUpTo(rows.Steps, end-int64(r.LastSteps)))
+	case r.Last == 0 && (terms.curve || slices.Contains(keys, curvePointKey) || terms.stoppedEarly(steps)):
+		rows.From, rows.Tenth = min(n-1, countUpTo(rows.Steps, end-end/10)), true
+	default:
+		rows.From = max(0, n-r.Episodes())
 	}
-	return rows, r.checkValues(rows)
+	return rows, nil
 }
 
 func (r Rule) evaluations(file *results.JobFile) (Rows, error) {
@@ -87,14 +98,16 @@ func (r Rule) evaluations(file *results.JobFile) (Rows, error) {
 		rows.Evaluations[len(rows.Evaluations)-1].To = i + 1
 	}
 	rows.Short = float64(rows.Steps[rows.From]) < nearEnough*float64(r.AtSteps)
-	return rows, r.checkValues(rows)
+	return rows, nil
 }
 
 func (r Rule) upToBudget(file *results.JobFile, steps []int64, ifNone string) (Rows, error) {
 	returns := file.Column(returnColumn).Floats
 	values, err := returns, error(nil)
+	var nonFinite []results.Stretch
 	if !r.ByReturn() {
 		values, err = metric(file, r.Metric)
+		nonFinite = file.NonFinite(strings.TrimPrefix(r.Metric, "metrics."))
 	}
 	if err := cmp.Or(file.Err(), err); err != nil {
 		return Rows{}, err
@@ -105,7 +118,7 @@ func (r Rule) upToBudget(file *results.JobFile, steps []int64, ifNone string) (R
 			return Rows{}, lack(fmt.Sprintf(ifNone, r.AtSteps))
 		}
 	}
-	rows := Rows{Steps: steps[:n], Returns: returns[:n], Values: values[:n]}
+	rows := Rows{Steps: steps[:n], Returns: returns[:n], Values: values[:n], nonFinite: nonFinite}
 	if keys, _ := file.Metrics(); slices.Contains(keys, "is_success") {
 		rows.Successes, _ = metric(file, "success") // a column, whose faults the file keeps
 		rows.Successes = rows.Successes[:n]
@@ -113,21 +126,6 @@ func (r Rule) upToBudget(file *results.JobFile, steps []int64, ifNone string) (R
 	return rows, file.Err()
 }
 
-func (r Rule) checkValues(rows Rows) error {
-	if !slices.ContainsFunc(rows.Values[rows.From:], func(v float64) bool { return !math.IsNaN(v) }) {
-		return lack(fmt.Sprintf("no value of %q in the scored episodes", r.Metric))
-	}
-	return nil
-}
-
 func countUpTo(steps []int64, limit int64) int {
 	return sort.Search(len(steps), func(i int) bool { return steps[i] > limit })
-}
-
-// stepBudget is the job's total_steps, or 0.
-func stepBudget(job results.Job) int64 {
-	params, _ := param.ParseObject(job.Params) // whoever ranks the job reports it
-	p, _ := params.Get("total_steps")
-	steps, _ := p.Number()
-	return int64(steps)
 }

@@ -1,16 +1,17 @@
-// Package score says how a job did, for rankings and for every kind of stage alike.
+// Package score says how a job and a config did, for rankings and for every kind of stage alike.
 //
 // A [Rule] names a job's training episodes or its evaluations, a stretch at their end, and the
-// figure that is averaged there. [Rule.Read] gives those rows, and [Rule.Judge] the outcome, which
-// also tells of a job that has no score. Stored decisions hang on these numbers, so
-// they are summed in one order, and have the same bits on every machine.
+// figure that is averaged there. One that names neither is open, and is settled for a whole table:
+// on evaluations if all its finished jobs have a late one. [Open] finds what a job has left, and
+// [Ended.Judge] gives its [Outcome]: a score, or why it has none (outcome.go, rows.go). A config's
+// [Standing] counts each seed that has no score as the worst seen (standing.go).
+//
+// Stored decisions hang on these numbers, so they have the same bits on every machine.
 package score
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 
 	"rlsweep/results"
 	"rlsweep/results/words"
@@ -26,19 +27,17 @@ type Rule struct {
 	LastSteps int    `json:"last_steps,omitzero"` // those that ended in the last so many steps
 	AtSteps   int    `json:"at_steps,omitzero"`   // as if training had stopped there
 	Evals     bool   `json:"evals,omitzero"`      // the last evaluation's episodes
+	Training  bool   `json:"training,omitzero"`   // not those, though the job may have them
 	Metric    string `json:"metric,omitzero"`     // a column or a key of metrics, in place of the return
 	Minimize  bool   `json:"minimize,omitzero"`   // lower is better
 
 	SecondHalf bool `json:"-"` // in place of Last, as a short rung of halving is scored
 }
 
-// ErrNone marks a job whose rows lack what the rule asks for.
-var ErrNone = errors.New("no score")
-
+// lack says what a job's rows lack, that the rule asks for.
 type lack string
 
-func (l lack) Error() string      { return string(l) }
-func (lack) Is(target error) bool { return target == ErrNone }
+func (l lack) Error() string { return string(l) }
 
 // Check refuses a rule that no job could be scored by.
 func (r Rule) Check() error {
@@ -47,10 +46,23 @@ func (r Rule) Check() error {
 		return results.BadRequest("cannot score the last %d episodes; give a number from 1 up", r.Last)
 	case r.LastSteps < 0 || r.AtSteps < 0:
 		return results.BadRequest("cannot score by %d steps; give a number from 1 up", min(r.LastSteps, r.AtSteps))
+	case r.Training && r.Evals:
+		return results.BadRequest("a job is scored by its training or by its evaluations; choose one")
 	case r.LastSteps > 0 && (r.Last > 0 || r.Evals):
 		return results.BadRequest("the last steps, the last episodes and the last evaluation are three ways to score; choose one")
 	}
 	return nil
+}
+
+// Open reports whether the rule leaves it to the jobs if their evaluations are scored, or their training.
+func (r Rule) Open() bool { return r == Rule{Metric: r.Metric, Minimize: r.Minimize} }
+
+// Settled returns an open rule with that choice made, and any other as it is.
+func (r Rule) Settled(evals bool) Rule {
+	if r.Open() {
+		r.Evals, r.Training = evals, !evals
+	}
+	return r
 }
 
 // Episodes is Last, or its default.
@@ -90,20 +102,4 @@ func (r Rule) String() string {
 		rows += fmt.Sprintf(" up to step %d", r.AtSteps)
 	}
 	return fmt.Sprintf("the mean %s of %s", r.Figure(), rows)
-}
-
-// Read returns the rows that the rule looks at, given the job's open episodes file.
-// An error is about the file at path.
-func (r Rule) Read(folder *results.Folder, episodes *results.JobFile, job results.Job) (rows Rows, path string, err error) {
-	if !r.Evals {
-		rows, err = r.training(episodes, job)
-		return rows, folder.Episodes().Path(job.ID), err
-	}
-	file, _, err := folder.Evals().Open(job.ID)
-	if err == nil {
-		rows, err = r.evaluations(file)
-	} else if errors.Is(err, fs.ErrNotExist) {
-		err = lack("no evaluation; set eval_episodes in the grid and run it again")
-	}
-	return rows, folder.Evals().Path(job.ID), err
 }

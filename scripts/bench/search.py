@@ -1,6 +1,7 @@
 """The benchmarks of `method: bayes`. Each yields rows of the table."""
 
 import json
+import math
 import os
 import random
 import statistics
@@ -9,12 +10,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 from landscapes import LANDSCAPES, Point, Problem
 from rig import HERE, ROOT, Rig, measure
 from rows import Row
-from tuners import BATCH, SEEDS, Ours, Score, optuna_tune
+from tuners import BATCH, RUNS, SEEDS, Ours, Score, optuna_tune
 
 
 def build_tuner(rig: Rig) -> Path:
@@ -80,29 +80,53 @@ def search_time(rig: Rig) -> Iterator[Row]:
         yield Row(work, "", "", used.ru_utime + used.ru_stime, " s", limit, ceiling=True)
 
 
+def regrets_after_widening(ours: Ours, problem: Problem, seed: int) -> list[float]:
+    """Search only the half of one key's range that lacks its best value, and then the whole range."""
+    key = next(iter(problem.best))
+    low = 0.5 if problem.best[key] < 0.5 else 0
+
+    def widened(point: Point) -> Point:
+        return [low + x / 2 if i == key else x for i, x in enumerate(point)]
+
+    _, narrow = ours.course(lambda point, s: problem.score(widened(point), s), problem.keys, seed)
+    earlier = [{**trial, "Point": widened(trial["Point"])} for trial in narrow]
+    return [problem.regret(pick) for pick in ours.course(problem.score, problem.keys, seed, earlier)[0]]
+
+
+def search_widened(rig: Rig) -> Iterator[Row]:
+    ours = Ours(build_tuner(rig))
+    problems = [(Problem(landscape, seed), seed) for landscape in LANDSCAPES.values() for seed in range(rig.scaled(10))]
+    afresh = [[p.regret(pick) for pick in ours.course(p.score, p.keys, seed)[0]] for p, seed in problems]
+    remembering = [regrets_after_widening(ours, p, seed) for p, seed in problems]
+    theirs, own = ([statistics.mean(batch) for batch in zip(*side, strict=True)] for side in (afresh, remembering))
+
+    def jobs_to(regret: float, curve: list[float]) -> float:
+        return next((BATCH * (1 + batch) for batch, reached in enumerate(curve) if reached <= regret), math.inf)
+
+    for budget in RUNS // 2, RUNS:
+        regret = theirs[budget // BATCH - 1]
+        new, fresh = jobs_to(regret, own), jobs_to(regret, theirs)
+        work = f"After a range is widened, {len(problems)} problems: new jobs to a mean regret of {regret:.3f}"
+        yield Row(work, f"{new:g}", f"Afresh: {fresh:g}", new / fresh, "×", 0.5, ceiling=True)
+
+
 def tune_agent(example: str, rig: Rig) -> Iterator[Row]:
-    """Run an example's search, and then its fixed keys alone on the seeds that confirmed the pick."""
-
-    def leader(grid: Path, *flags: str) -> Any:
-        out = rig.scratch / f"{example}-{grid.stem}"
-        measure([rig.sweep, "run", grid, "--out", out, *flags], cores=None)
-        return json.loads(measure([rig.sweep, "best", out, "--json"]).output)["rankings"][0]["configs"][0]
-
-    runs = max(2 * BATCH, rig.scaled(96))
-    pick = leader(ROOT / "examples" / "search" / f"{example}.yaml", f"--set=search.runs={runs}")
-    tuned = [job["score"] for job in pick["confirmed_jobs"]]
-    fixed = {key: value for key, value in pick["params"].items() if key == "agent" or key.startswith("env.")}
-    defaults = [job["score"] for job in leader(rig.grid(len(tuned), **fixed))["jobs"]]
-    gains = [a - b for a, b in zip(tuned, defaults, strict=True)]
-    error = statistics.stdev(gains) / len(gains) ** 0.5
-    work = f"`{example}.yaml`, {runs} jobs: mean of {len(gains)} fresh seeds, and the gain (± {error:.0f})"
-    yield Row(work, f"{statistics.mean(tuned):.0f}", f"Defaults: {statistics.mean(defaults):.0f}", statistics.mean(gains), "", 0)
+    """Run an example's search, whose pick and whose agent's defaults play the same fresh seeds."""
+    out, runs = rig.scratch / example, max(2 * BATCH, rig.scaled(RUNS))
+    measure([rig.sweep, "run", ROOT / "examples" / "search" / f"{example}.yaml", "--out", out, f"--set=search.runs={runs}"], cores=None)
+    pick = json.loads(measure([rig.sweep, "best", out, "--json"]).output)["rankings"][0]["configs"][0]
+    tuned = statistics.mean(job["score"] for job in pick["confirmed_jobs"])
+    interval = f"{pick['gain_low']:.0f} to {pick['gain_high']:.0f}"
+    work = f"`{example}.yaml`, {runs} jobs: mean of {len(pick['confirmed_jobs'])} fresh seeds, and the gain ({interval})"
+    yield Row(work, f"{tuned:.0f}", f"Defaults: {tuned - pick['gain']:.0f}", pick["gain"], "", 0)
 
 
 BENCHMARKS: dict[str, Callable[[Rig], Iterator[Row]]] = {
     "search-replay": search_replay,
     "search-regret": search_regret,
+    "search-widened": search_widened,
     "search-time": search_time,
     "search-kernel-ac": partial(tune_agent, "kernel-ac"),
     "search-dqn": partial(tune_agent, "dqn"),
+    "search-ppo": partial(tune_agent, "ppo"),
 }

@@ -2,13 +2,14 @@
 
 import json
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from landscapes import Point
 
 Score = Callable[[Point, int], float]
+Trial = dict[str, Any]
 RUNS, BATCH, SEEDS = 96, 8, 5
 
 
@@ -23,12 +24,18 @@ class Ours:
         print(json.dumps({"Seeds": SEEDS, "Batch": BATCH, **question}), file=self.process.stdin, flush=True)
         return json.loads(self.process.stdout.readline())
 
+    def course(self, score: Score, keys: int, seed: int, earlier: Sequence[Trial] = ()) -> tuple[list[Point], list[Trial]]:
+        """Spend the budget, starting from earlier trials. Give the pick after each batch, and all the trials."""
+        picks, done = [], list(earlier)
+        answer = self.ask(Keys=keys, Seed=seed, Done=done, Inherited=True)
+        while len(done) < len(earlier) + RUNS:
+            done += [{**trial, "Scores": [score(trial["Point"], trial["Seed"])]} for trial in answer["Next"]]
+            answer = self.ask(Keys=keys, Seed=seed, Done=done)
+            picks.append(answer["Pick"])
+        return picks, done
+
     def tune(self, score: Score, keys: int, seed: int) -> Point:
-        done: list[dict[str, Any]] = []
-        while len(done) < RUNS:
-            batch = self.ask(Keys=keys, Seed=seed, Done=done)["Next"]
-            done += [{**trial, "Scores": [score(trial["Point"], trial["Seed"])]} for trial in batch]
-        return list(self.ask(Keys=keys, Seed=seed, Done=done)["Pick"])
+        return self.course(score, keys, seed)[0][-1]
 
 
 def optuna_tune(sampler: str, seeds: int, score: Score, keys: int, seed: int) -> Point:

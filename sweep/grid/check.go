@@ -24,6 +24,7 @@ func (x *expansion) checkAll() {
 	x.checkRules()
 	if len(x.faults) == 0 {
 		x.checkUnfollowed()
+		x.checkScoring()
 		x.checkSearch()
 	}
 	if len(x.faults) == 0 && x.halving != nil {
@@ -32,9 +33,13 @@ func (x *expansion) checkAll() {
 }
 
 func (g *grid) allEntries() []*entry {
-	entries := slices.Concat(g.params.entries, g.overrides.entries)
-	for _, variant := range g.variants {
-		entries = append(entries, variant.entries...)
+	entries := slices.Concat(g.params.entries, g.overrides.entries, g.ablations.entries)
+	layers := g.variants
+	if g.search != nil {
+		layers = slices.Concat(layers, g.search.starts)
+	}
+	for _, l := range layers {
+		entries = append(entries, l.entries...)
 	}
 	return entries
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"rlsweep/results/score"
 	"rlsweep/results/words"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/sobol"
@@ -63,10 +64,11 @@ func (x *expansion) sample(limit int) bool {
 		return true
 	}
 	if s.picks() {
-		x.Search = &plan.Search{Method: s.method, Seed: s.seed, Scoring: s.scoring, Tasks: tasks, Confirm: freshSeeds(x.Seeds, s.confirm)}
+		x.Search = &plan.Search{Method: s.method, Seed: s.seed, Tasks: tasks, Confirm: s.confirm, Trials: s.runs / len(tasks)}
 	}
 	if s.method == plan.Bayes {
 		x.openSpaces(arms)
+		x.checkStartsUsed()
 		return true
 	}
 	if jobs := len(x.Seeds) * len(tasks); s.has("runs") {
@@ -79,11 +81,12 @@ func (x *expansion) sample(limit int) bool {
 	}
 	for _, a := range arms {
 		if drawn := x.drawArm(a); x.Search != nil {
-			x.Search.Arms = append(x.Search.Arms, plan.Arm{Name: a.name, Key: x.armKey(a, drawn), Drawn: drawn})
+			x.addArm(&cube{x: x, arm: a}, x.armKey(a, drawn), drawn)
 		} else if x.varying[plan.Env] {
 			x.warnings.add(s.at, "search", "draws env like any key, so each config meets only one environment; add across: [env] to run each on all, or each: [env] for a search on each")
 		}
 	}
+	x.checkStartsUsed()
 	return true
 }
 
@@ -147,7 +150,11 @@ func (x *expansion) armKey(a *arm, drawn [][]int, more ...any) string {
 	for _, index := range slices.Concat(drawn...) {
 		ids = append(ids, x.Configs[index].ID)
 	}
-	sum := sha256.Sum256([]byte(encode([]any{x.search.method, x.search.seed, x.search.scoring, x.Seeds, len(a.cells), ids, more})))
+	scoring := x.Scoring // so that spelling out how training is scored starts no new search
+	if scoring.Training = false; scoring.Last == score.DefaultLast {
+		scoring.Last = 0
+	}
+	sum := sha256.Sum256([]byte(encode([]any{x.search.method, x.search.seed, scoring, x.Seeds, len(a.cells), ids, more})))
 	return fmt.Sprintf("%x", sum[:8])
 }
 

@@ -16,6 +16,7 @@ import (
 type expansion struct {
 	*grid
 	*reader
+	catalog  plan.Catalog
 	resolver *plan.Resolver
 	spaces   []*space
 
@@ -24,14 +25,15 @@ type expansion struct {
 	varying map[string]bool // keys with more than one
 	faulty  map[string]bool // keys with a bad value
 
-	programs map[string]*program // by command
+	startsUsed map[position]bool
+	programs   map[string]*program // by command
 }
 
-func (g *grid) expand(r *reader, resolver *plan.Resolver, jobLimit int) *expansion {
+func (g *grid) expand(r *reader, catalog plan.Catalog, jobLimit int) *expansion {
 	x := &expansion{
-		grid: g, reader: r, resolver: resolver,
+		grid: g, reader: r, catalog: catalog, resolver: plan.NewResolver(catalog),
 		indexOf: map[string]int{}, first: map[string]any{}, varying: map[string]bool{}, faulty: map[string]bool{},
-		programs: map[string]*program{},
+		startsUsed: map[position]bool{}, programs: map[string]*program{},
 	}
 	for _, variant := range g.variants {
 		x.spaces = append(x.spaces, g.newSpace(r, variant))
@@ -45,7 +47,9 @@ func (g *grid) expand(r *reader, resolver *plan.Resolver, jobLimit int) *expansi
 			"use fewer values or seeds, or sample fewer configs with search", jobLimit, words.Counted(len(g.Seeds), "seed"))
 		return nil
 	}
-	x.checkAll()
+	if x.checkAll(); g.Race != nil && len(x.faults) == 0 {
+		x.checkRace(jobLimit)
+	}
 	g.Varying = x.varyingKeys()
 	for i := range g.Configs {
 		g.Configs[i].Varying = g.Varying
@@ -63,7 +67,8 @@ func (x *expansion) varyingKeys() (keys []string) {
 				given++
 			}
 		}
-		if given > 0 && (x.varying[key] || given < len(x.spaces)) {
+		ablated := slices.ContainsFunc(x.ablations.entries, func(e *entry) bool { return e.key == key })
+		if ablated || given > 0 && (x.varying[key] || given < len(x.spaces)) {
 			keys = append(keys, key)
 		}
 	}
@@ -72,6 +77,7 @@ func (x *expansion) varyingKeys() (keys []string) {
 
 // enumerate adds every config, or returns false if there are more than limit.
 func (x *expansion) enumerate(limit int) bool {
+	most := limit
 	var atLeast float64
 	for _, s := range x.spaces {
 		if atLeast += x.lowEstimate(s); atLeast > float64(limit) {
@@ -80,14 +86,16 @@ func (x *expansion) enumerate(limit int) bool {
 	}
 	for _, s := range x.spaces {
 		for more := true; more; limit-- {
-			if limit == 0 {
+			if limit == 0 || len(x.Configs) > most {
 				return false
 			}
 			res := x.resolver.Resolve(s.given)
+			active := s.active(&res)
 			if x.inspect(s, &res) {
-				x.add(s, &res)
+				base := x.add(s, &res)
+				x.ablate(s, x.Configs[base])
 			}
-			more = s.advance(s.active(&res))
+			more = s.advance(active)
 		}
 	}
 	return true
@@ -177,7 +185,13 @@ func canonical(value any) string { return fmt.Sprintf("%#v", value) }
 // add puts a config into the plan, unless it is there, and returns its index.
 func (x *expansion) add(s *space, res *plan.Resolution) int {
 	config := x.resolver.Config(res)
+	config.Given = s.keys
+	return x.addConfig(s, res, config)
+}
+
+func (x *expansion) addConfig(s *space, res *plan.Resolution, config plan.Config) int {
 	if i, met := x.indexOf[config.ID]; met {
+		config.Given = x.Configs[i].Given
 		x.checkSame(s, x.Configs[i], config)
 		return i
 	}

@@ -69,7 +69,7 @@ func parse(path string, text []byte, catalog plan.Catalog, overrides []string, j
 	if err != nil {
 		return nil, nil, err
 	}
-	if x.Adaptive() {
+	if x.Search != nil {
 		x.Search.Source = source
 	}
 	return &x.Plan, warnings, nil
@@ -84,7 +84,7 @@ func expandText(source plan.Source, catalog plan.Catalog, jobLimit int) (x *expa
 	file := &document{faults: r.faults, source: source.Path, lined: true}
 	if root := file.parse(text); root != nil {
 		if g := r.readGrid(root, source.Path, source.Overrides); g != nil {
-			x = g.expand(r, plan.NewResolver(catalog), jobLimit)
+			x = g.expand(r, catalog, jobLimit)
 		}
 	}
 	if len(r.faults) > 0 {

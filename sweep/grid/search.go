@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"rlsweep/param"
-	"rlsweep/results/score"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -24,18 +23,21 @@ type search struct {
 	configs, runs, batch int
 	seed, confirm        int
 	across, each         []string
-	scoring              score.Rule
+	starts               []layer
 }
 
 // pickKeys are the keys with which a random or Sobol search ends in a pick.
-var pickKeys = []string{"confirm", "across", "each", "last", "last_steps", "at_steps", "evals", "metric", "goal"}
+var pickKeys = append([]string{"confirm", "across", "each", "start"}, scoringKeys...)
 
 func (r *reader) readSearch(n *node) *search {
 	if n == nil {
 		return nil
 	}
 	s, before := &search{node: n}, len(r.faults)
-	r.readBlock("search", n, func(p *param.Set) {
+	s.starts = r.readStarts(n.find("start"))
+	plain := *n
+	plain.fields = slices.DeleteFunc(slices.Clone(n.fields), func(f field) bool { return f.key == "start" })
+	r.readBlock("search", &plain, func(p *param.Set) {
 		s.method = p.Choice("method", "random", []string{"random", "sobol", plan.Bayes}, "")
 		s.configs = p.Int("configs", 1, param.Between(1, maxJobs), "")
 		s.runs = p.Int("runs", 0, param.Between(1, maxJobs), "")
@@ -43,11 +45,8 @@ func (r *reader) readSearch(n *node) *search {
 		s.seed = p.Int("seed", 0, param.AtLeast(0), "")
 		s.confirm = p.Int("confirm", 0, param.Between(0, maxConfirm), "")
 		s.across, s.each = keyNames(p.Texts("across", nil, "")), keyNames(p.Texts("each", nil, ""))
-		s.scoring = score.Rule{
-			Last: p.Int("last", 0, param.AtLeast(1), ""), LastSteps: p.Int("last_steps", 0, param.AtLeast(1), ""),
-			AtSteps: p.Int("at_steps", 0, param.AtLeast(1), ""), Evals: p.Bool("evals", false, ""), Metric: p.Text("metric", "", ""),
-			Minimize: p.Choice("goal", "maximize", []string{"maximize", "minimize"}, "") == "minimize",
-		}
+		p.Text("start", "", "") // read above, and named here among the section's keys
+		declareScoring(p)
 	})
 	sound := len(r.faults) == before
 	switch bayes := s.method == plan.Bayes; {
@@ -61,12 +60,6 @@ func (r *reader) readSearch(n *node) *search {
 		r.faults.add(s.place("runs"), "search.runs", "sets the budget, and so does configs; keep one of the two")
 	case sound && !bayes && s.has("batch"):
 		r.faults.add(s.place("batch"), "search.batch", "%s draws all its configs at once; remove batch, or use method: bayes", s.method)
-	}
-	if rule := s.scoring; rule.Last > 0 && rule.LastSteps > 0 || rule.Evals && rule.Last+rule.LastSteps > 0 {
-		r.faults.add(n.at, "search", "last, last_steps and evals each say which episodes are scored; keep one")
-	}
-	if s.scoring.Last == score.DefaultLast { // so that spelling it out starts no new search
-		s.scoring.Last = 0
 	}
 	return s
 }
@@ -91,20 +84,3 @@ func (s *search) place(key string) position {
 
 // picks reports whether the search ends in a pick, rather than only thinning the grid.
 func (s *search) picks() bool { return s.method == plan.Bayes || slices.ContainsFunc(pickKeys, s.has) }
-
-// freshSeeds starts at the first multiple of a thousand, from 1000 up, that leaves room for them.
-func freshSeeds(used []int64, count int) []int64 {
-	blocks := map[int64]bool{0: true}
-	for _, seed := range used {
-		blocks[seed/maxConfirm] = true
-	}
-	var block int64
-	for blocks[block] {
-		block++
-	}
-	seeds := make([]int64, count)
-	for i := range seeds {
-		seeds[i] = block*maxConfirm + int64(i)
-	}
-	return seeds
-}

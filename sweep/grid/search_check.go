@@ -1,10 +1,8 @@
 package grid
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 
 	"rlsweep/results/words"
 	"rlsweep/sweep/internal/bayes"
@@ -32,7 +30,6 @@ func (x *expansion) checkSearch() {
 	if most == 1 && (s.method == plan.Bayes || s.configs > 1) {
 		x.faults.add(s.at, "search", "has nothing to choose; give a key that is not in each or across a list, or a range like {log: [0.1, 3]}")
 	}
-	x.checkScoring()
 	if s.method == plan.Bayes && len(x.faults) == 0 {
 		x.checkBudget()
 	}
@@ -41,9 +38,9 @@ func (x *expansion) checkSearch() {
 // unequalTask returns a key, if there is one, that gives an arm's configs different tasks.
 func (x *expansion) unequalTask(a plan.Arm) string {
 	for task, index := range a.Drawn[0] {
-		first := taskOf(x.Configs[index])
+		first := x.catalog.Task(&x.Configs[index])
 		for _, drawn := range a.Drawn[1:] {
-			other := taskOf(x.Configs[drawn[task]])
+			other := x.catalog.Task(&x.Configs[drawn[task]])
 			for _, key := range slices.Concat(slices.Sorted(maps.Keys(first)), slices.Sorted(maps.Keys(other))) {
 				if first[key] != other[key] {
 					return key
@@ -52,32 +49,6 @@ func (x *expansion) unequalTask(a plan.Arm) string {
 		}
 	}
 	return ""
-}
-
-// taskOf returns the keys that say what a config faces, as the ranking groups them.
-func taskOf(c plan.Config) map[string]string {
-	var params map[string]json.RawMessage
-	_ = json.Unmarshal([]byte(c.Params), &params) // it is of our own writing
-	task := map[string]string{}
-	for key, value := range params {
-		ofTask := key == plan.Env || key == plan.Episodes || key == plan.TotalSteps || key == "max_steps" || strings.HasPrefix(key, plan.EnvPrefix)
-		if ofTask && !slices.Contains(c.Unhashed, key) {
-			task[key] = string(value)
-		}
-	}
-	return task
-}
-
-func (x *expansion) checkScoring() {
-	s := x.search
-	for _, c := range x.Configs {
-		if s.scoring.Evals && c.Runs != plan.UsersTrainer && c.Outputs.EvalEpisodes == 0 {
-			x.faults.add(s.place("evals"), "search.evals", "scores evaluations, and %s plays none; set eval_episodes under params", c.Label)
-		}
-		if c.TotalSteps > 0 && s.scoring.AtSteps > c.TotalSteps {
-			x.faults.add(s.place("at_steps"), "search.at_steps", "lies beyond total_steps, %d; lower it", c.TotalSteps)
-		}
-	}
 }
 
 func (x *expansion) checkBudget() {

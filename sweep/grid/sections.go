@@ -10,7 +10,7 @@ import (
 	"rlsweep/sweep/internal/plan"
 )
 
-var sectionNames = []string{"name", "seeds", "params", "zip", "variants", "exclude", "search", "halving", "slurm"}
+var sectionNames = []string{"name", "seeds", "params", "zip", "variants", "exclude", "search", "halving", "race", "ablate", "score", "slurm"}
 
 // grid is a grid file as read, before it is expanded.
 type grid struct {
@@ -22,6 +22,10 @@ type grid struct {
 	rules             []*rule
 	search            *search
 	halving           *halving
+	race              *node
+	ablations         layer
+	scoring           *node // the section that has the keys of scoring, if any
+	scoringSection    string
 }
 
 // reader reads the sections of a grid.
@@ -61,6 +65,13 @@ func (r *reader) readGrid(root *node, path string, overrides []string) *grid {
 	if halving := root.find("halving"); halving != nil {
 		g.halving = r.readHalving(halving)
 	}
+	if ablate := root.find("ablate"); ablate != nil && g.search == nil {
+		g.ablations = r.readAblations(ablate)
+	}
+	g.race, g.Set, g.Sampled = root.find("race"), overrides, g.search != nil || g.halving != nil
+	g.Race = r.readRace(g.race, len(g.Seeds))
+	r.readScoring(g, root)
+	r.checkSectionsAgree(root)
 	g.markReals(r.words)
 	return g
 }
@@ -84,6 +95,17 @@ func (r *reader) checkSections(root *node) {
 			r.warnings.add(f.at, f.key, "has no effect, as it is not a section and no alias refers to it; %smove it under params, or remove it", r.words.suggest(f.key))
 		default:
 			r.faults.add(f.at, f.key, "is not a section; %sa grid has %s", suggestion, strings.Join(sectionNames, ", "))
+		}
+	}
+}
+
+// checkSectionsAgree refuses two sections that would each decide what runs.
+func (r *reader) checkSectionsAgree(root *node) {
+	for _, name := range []string{"race", "ablate"} {
+		for _, other := range []string{"search", "halving"} {
+			if n := root.find(name); n != nil && root.find(other) != nil {
+				r.faults.add(n.at, name, "cannot go with %s, as each decides which jobs run; remove one. To go on from a winner, `sweep best --grid` writes its grid", other)
+			}
 		}
 	}
 }

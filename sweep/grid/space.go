@@ -53,6 +53,7 @@ type space struct {
 	axisOf  map[string]*axis
 	entries map[string]*entry
 	given   map[string]plan.Value
+	keys    []string // of entries, sorted
 }
 
 func (g *grid) newSpace(r *reader, variant layer) *space {
@@ -63,7 +64,8 @@ func (g *grid) newSpace(r *reader, variant layer) *space {
 	for _, group := range g.zips {
 		s.zip(r, group, g.params)
 	}
-	for _, key := range slices.Sorted(maps.Keys(s.entries)) {
+	s.keys = slices.Sorted(maps.Keys(s.entries))
+	for _, key := range s.keys {
 		e := s.entries[key]
 		e.reached = true
 		if e.size() == 0 && g.search == nil {

@@ -19,12 +19,12 @@ type cube struct {
 
 // Thaw gives a plan that was read from JSON its spaces back, by reading its grid again.
 func Thaw(p *plan.Plan, catalog plan.Catalog) error {
-	if !p.Adaptive() {
+	if p.Search == nil {
 		return nil
 	}
 	x, _, err := expandText(p.Search.Source, catalog, maxJobs)
-	if err == nil {
-		p.Search.Arms = x.Search.Arms
+	for i := 0; err == nil && i < len(p.Search.Arms); i++ {
+		p.Search.Arms[i].Space = x.Search.Arms[i].Space
 	}
 	return err
 }
@@ -32,7 +32,7 @@ func Thaw(p *plan.Plan, catalog plan.Catalog) error {
 // openSpaces finds each arm's dimensions, and adds a sample of its configs to the plan.
 func (x *expansion) openSpaces(arms []*arm) {
 	tasks := len(x.Search.Tasks)
-	x.Search.Trials, x.Search.Batch = x.search.runs/tasks, max(1, x.search.batch/tasks)
+	x.Search.Batch = max(1, x.search.batch/tasks)
 	var rules []string
 	for _, r := range x.rules {
 		rules = append(rules, joinSignatures(r.entries))
@@ -49,8 +49,16 @@ func (x *expansion) openSpaces(arms []*arm) {
 		sample, used := s.probe()
 		s.number(used)
 		key := x.armKey(a, sample, x.Search.Batch, slices.Sorted(maps.Keys(used)), rules)
-		x.Search.Arms = append(x.Search.Arms, plan.Arm{Name: a.name, Key: key, Drawn: sample, Dimensions: s.dimensions, Space: s})
+		x.addArm(s, key, sample)
 	}
+}
+
+func (x *expansion) addArm(s *cube, key string, drawn [][]int) {
+	arm := plan.Arm{Name: s.arm.name, Key: key, Drawn: drawn, Dimensions: s.dimensions, Space: s}
+	if len(x.faults) == 0 && len(drawn) > 0 {
+		arm.Starts, arm.Reach = s.starts(&x.Configs[drawn[0][0]]), s.reach()
+	}
+	x.Search.Arms = append(x.Search.Arms, arm)
 }
 
 // probe returns some configs, which depend on no other arm's keys, and the axes that they use, by signature.
@@ -119,36 +127,60 @@ func (c cell) searched(res *plan.Resolution) []*axis {
 }
 
 func (s *cube) Locate(point []float64) (found bayes.Config, onTasks []plan.Config, ok bool) {
-	found.Point = slices.Repeat([]float64{bayes.Idle}, len(s.dimensions))
 	variant := 0
-	if variants, last := len(s.arm.cells[0]), len(point)-1; variants > 1 {
-		variant = min(variants-1, int(point[last]*float64(variants)))
-		found.Point[last] = middleOf(variant, variants)
+	if variants := len(s.arm.cells[0]); variants > 1 {
+		variant = min(variants-1, int(point[len(point)-1]*float64(variants)))
 	}
-	var ids []string
+	fraction := func(a *axis) float64 {
+		if d, used := s.dimensionOf[a]; used {
+			return max(0, point[d])
+		}
+		return 0
+	}
+	return s.visit(variant, func(c cell) { c.put(fraction) }, func(a *axis) float64 { return a.coordinate(fraction(a)) })
+}
+
+// visit returns the config that move takes a variant to on each task. coordinate says where an axis then lies.
+func (s *cube) visit(variant int, move func(cell), coordinate func(*axis) float64) (found bayes.Config, onTasks []plan.Config, ok bool) {
+	found.Point = slices.Repeat([]float64{bayes.Idle}, len(s.dimensions))
+	if variants := len(s.arm.cells[0]); variants > 1 && len(found.Point) > 0 {
+		found.Point[len(found.Point)-1] = middleOf(variant, variants)
+	}
 	for _, cells := range s.arm.cells {
 		c := cells[variant]
-		c.put(func(a *axis) float64 {
-			if d, used := s.dimensionOf[a]; used {
-				return max(0, point[d])
-			}
-			return 0
-		})
+		move(c)
 		res := s.x.resolver.Resolve(c.given)
-		if s.x.excluded(c.space, &res) || len(res.Faults) > 0 || res.Cost().Bytes > maxJobBytes {
+		if !s.x.mayRun(c.space, &res) {
 			return found, nil, false
 		}
 		for _, a := range c.searched(&res) {
 			if d, used := s.dimensionOf[a]; used {
-				found.Point[d] = a.coordinate(point[d])
+				found.Point[d] = coordinate(a)
 			}
 		}
-		config := s.x.resolver.Config(&res)
-		config.Varying = s.x.Configs[0].Varying
-		onTasks, ids = append(onTasks, config), append(ids, config.ID)
+		onTasks = append(onTasks, s.config(&res, c.keys))
 	}
-	found.ID = strings.Join(ids, " ")
+	found.ID = trialID(onTasks)
 	return found, onTasks, true
+}
+
+func (x *expansion) mayRun(s *space, res *plan.Resolution) bool {
+	return !x.excluded(s, res) && len(res.Faults) == 0 && res.Cost().Bytes <= maxJobBytes
+}
+
+// config is the one place where a search makes a config that is not among its plan's.
+func (s *cube) config(res *plan.Resolution, given []string) plan.Config {
+	config := s.x.resolver.Config(res)
+	config.Varying, config.Given = s.x.Varying, given
+	return config
+}
+
+func trialID(onTasks []plan.Config) string {
+	var ids []string
+	for _, config := range onTasks {
+		ids = append(ids, config.ID)
+	}
+	return strings.Join(ids, " ")
 }
 
 // coordinate is where the value lies that the axis has at a fraction.

@@ -11,6 +11,7 @@ import (
 
 	"rlsweep/param"
 	"rlsweep/results"
+	"rlsweep/results/score"
 )
 
 // Pinned is a grid to be written, which runs each of some configs on a row of seeds.
@@ -19,6 +20,7 @@ type Pinned struct {
 	Name      string
 	FirstSeed int64
 	Seeds     int
+	Scoring   score.Rule
 	Configs   []PinnedConfig // at least one
 }
 
@@ -46,10 +48,38 @@ func (g Pinned) Write(w io.Writer) error {
 	if len(configs) > 1 {
 		grid.Content = append(grid.Content[:4], textNode("variants"), &yaml.Node{Kind: yaml.SequenceNode, Content: configs})
 	}
+	if scoring := ScoringSection(g.Scoring); scoring != "" {
+		var section yaml.Node
+		if err := yaml.Unmarshal([]byte(scoring), &section); err != nil {
+			return err
+		}
+		grid.Content = slices.Insert(grid.Content, 4, textNode("score"), section.Content[0])
+	}
 	grid.HeadComment = strings.Join(g.Comment, "\n")
 	encoder := yaml.NewEncoder(w)
 	encoder.SetIndent(2)
 	return encoder.Encode(grid)
+}
+
+// ScoringSection writes a rule as the section score would have it, on one line. The default gives nothing.
+func ScoringSection(rule score.Rule) string {
+	var keys []string
+	add := func(given bool, key string, value any) {
+		if given {
+			keys = append(keys, key+": "+encode(value))
+		}
+	}
+	add(rule.Last > 0, "last", rule.Last)
+	add(rule.LastSteps > 0, "last_steps", rule.LastSteps)
+	add(rule.AtSteps > 0, "at_steps", rule.AtSteps)
+	add(rule.Evals, "evals", true)
+	add(rule.Training, "training", true)
+	add(rule.Metric != "", "metric", rule.Metric)
+	add(rule.Minimize, "goal", "minimize")
+	if keys == nil {
+		return ""
+	}
+	return "{" + strings.Join(keys, ", ") + "}"
 }
 
 func (c PinnedConfig) node() (*yaml.Node, error) {

@@ -35,6 +35,9 @@ func (c *bestCmd) Run(ctx context.Context, a *app) error {
 	if _, err := io.WriteString(a.stdout, ranking.Text(int(c.Top))); err != nil {
 		return err
 	}
+	if advice := sweep.RaceAdvice(folder, ranking); advice != "" {
+		fmt.Fprintln(a.stdout, advice)
+	}
 	fmt.Fprintln(a.stderr, "Being picked flatters the leader's score. Report one on fresh seeds: a search's confirmed score, or that of the grid which --grid prints.")
 	return nil
 }

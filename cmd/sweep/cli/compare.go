@@ -37,7 +37,7 @@ func (c *compareCmd) Run(ctx context.Context, a *app) error {
 		folders = append(folders, folder)
 	}
 	query := c.query(a)
-	query.Curves = c.JSON || c.Figures != ""
+	query.Curves, query.ToCompare = c.JSON || c.Figures != "", true
 	ranked, err := rank.Read(ctx, query, folders...)
 	if err != nil {
 		return blameRequest(err)

@@ -40,11 +40,13 @@ func collectLess() { debug.SetGCPercent(300) }
 type scoringFlags struct {
 	Last      *int     `placeholder:"N" xor:"scoring" help:"Score each job by its last N training episodes (default: 20)."`
 	LastSteps *steps   `placeholder:"N" xor:"scoring" help:"Score it by the episodes that ended in its last N steps instead."`
-	Evals     bool     `xor:"scoring" help:"Score it by its last evaluation instead."`
+	Evals     bool     `xor:"scoring" help:"Score it by its last evaluation (the default, if every job has one at its end)."`
+	Training  bool     `help:"Score it by its training episodes, even if it has evaluations."`
 	AtSteps   *steps   `placeholder:"N" help:"Score it as if its training had stopped after N steps."`
 	Metric    string   `placeholder:"NAME" help:"Average this column, or key of metrics, in place of the return."`
 	Minimize  bool     `help:"Lower scores are better."`
 	Where     []string `placeholder:"KEY=VALUE" sep:"none" help:"Use only the jobs with this parameter, label or seed. Repeat it for more keys, or more values of one."`
+	Baseline  []string `placeholder:"KEY=VALUE" sep:"none" help:"Give differences from this config, not from the leader. Repeat it for more keys."`
 }
 
 // steps is a count that may be written as in a grid: 50000, 50_000 or 5e4.
@@ -70,8 +72,8 @@ func (f scoringFlags) Validate() error {
 }
 
 func (f scoringFlags) query(a *app) rank.Query {
-	rule := score.Rule{Last: given(f.Last), LastSteps: given(f.LastSteps), AtSteps: given(f.AtSteps), Evals: f.Evals, Metric: f.Metric, Minimize: f.Minimize}
-	return rank.Query{Rule: rule, Where: f.Where, EpisodeLimit: a.catalog.EpisodeLimit}
+	rule := score.Rule{Last: given(f.Last), LastSteps: given(f.LastSteps), AtSteps: given(f.AtSteps), Evals: f.Evals, Training: f.Training, Metric: f.Metric, Minimize: f.Minimize}
+	return rank.Query{Rule: rule, Where: f.Where, Baseline: f.Baseline, EpisodeLimit: a.catalog.EpisodeLimit}
 }
 
 func given[N ~int](flag *N) int {

@@ -46,7 +46,7 @@ func TestASearchGivesTheSameRowsHoweverItRuns(t *testing.T) {
 	b.run("one", "-j", "1")
 	meanDelay := float64(time.Since(start)) / 6
 	want := b.searched("one")
-	if len(want.Returns) != 33 || !want.Pick.Pick || want.Pick.Params["reg"].(float64) < 2.5 || want.Pick.Confirmed < 2 {
+	if len(want.Returns) != 36 || !want.Pick.Pick || want.Pick.Params["reg"].(float64) < 2.5 || want.Pick.Confirmed < 2 {
 		t.Fatalf("%d jobs, and the pick %+v", len(want.Returns), want.Pick)
 	}
 	ways := map[string]func(out string){
@@ -71,7 +71,7 @@ func TestASearchGivesTheSameRowsHoweverItRuns(t *testing.T) {
 		},
 		"extended": func(out string) {
 			b.run(out, "--set", "search.runs=14", "--set", "search.confirm=0") // in the middle of a batch
-			if log := b.run(out); !strings.Contains(log, "Ran 19 jobs") {
+			if log := b.run(out); !strings.Contains(log, "Ran 22 jobs") {
 				t.Errorf("a larger budget did not go on from the smaller:\n%s", log)
 			}
 		},
@@ -103,5 +103,29 @@ func TestASearchGoesByItsStoredDecisions(t *testing.T) {
 	// Users' folders hold their decisions under this name.
 	if key := filepath.Base(filepath.Dir(own)); key != "a5df36b5cbc592e0" {
 		t.Errorf("the search's key is %s", key)
+	}
+}
+
+func TestARaceGivesTheSameRowsHoweverItRuns(t *testing.T) {
+	b := newBench(t, `seeds: 3
+params: {agent: command, command: [awk, -v, "x={x}", -v, "seed={seed}", -f, train.awk], args.x: [0, 2, 9, 10]}
+race: {max_seeds: 10}`)
+	b.write("train.awk", `BEGIN { printf "{\"return\": %f, \"steps\": 1}\n", x + 2 * sin(seed * (x + 1)) }`)
+	start := time.Now()
+	b.run("one", "-j", "1")
+	meanDelay, want := float64(time.Since(start))/6, b.returns("one")
+	if len(want) <= 12 || len(want) >= 40 {
+		t.Fatalf("the race took %d of 40 jobs", len(want))
+	}
+	b.run("eight", "-j", "8")
+	random := rand.New(rand.NewPCG(1000, 0))
+	for range *kills {
+		b.runAndSignal("killed", time.Duration(meanDelay*random.ExpFloat64()), syscall.SIGKILL)
+	}
+	b.run("killed")
+	for _, out := range []string{"eight", "killed"} {
+		if !reflect.DeepEqual(b.returns(out), want) {
+			t.Errorf("%s: other rows than on one worker", out)
+		}
 	}
 }

@@ -3,6 +3,7 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -101,4 +102,22 @@ func sorted(values []float64) []float64 {
 	values = slices.Clone(values)
 	slices.Sort(values)
 	return values
+}
+
+// Holm raises each p-value so that the chance of any false claim, among so many tests, is at most
+// the level at which they are read (Holm, 1979). There may be more tests than values. NaN stays.
+func Holm(p []float64, tests int) []float64 {
+	var order []int
+	for i, value := range p {
+		if !math.IsNaN(value) {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
+	raised, floor := slices.Clone(p), 0.0
+	for rejected, i := range order {
+		floor = max(floor, min(1, float64(tests-rejected)*p[i]))
+		raised[i] = floor
+	}
+	return raised
 }

@@ -3,7 +3,8 @@
 // wait, and a failure to write is not an error.
 //
 // Each run keeps rewriting one small file in state/running, and removes it at its end. A killed
-// run cannot, so readers believe a file only while its process lives, or while it is fresh (read.go).
+// run cannot, so readers believe a file only while its process lives, or while it is fresh (read.go),
+// and the next run removes it.
 package activity
 
 import (
@@ -57,6 +58,7 @@ type Progress struct {
 type Reporter struct {
 	folder     *results.Folder
 	path       string
+	release    func()
 	stop, done chan struct{}
 	writing    sync.Mutex // so that no report replaces a later one
 
@@ -75,6 +77,8 @@ func Start(runDir string) *Reporter {
 		done:   make(chan struct{}),
 		jobs:   map[string]func() Progress{},
 	}
+	r.release = folder.Anchor()
+	removeDead(folder)
 	go r.loop()
 	return r
 }
@@ -99,6 +103,7 @@ func (r *Reporter) Close() {
 	close(r.stop)
 	<-r.done
 	_ = r.folder.Remove(r.path)
+	r.release()
 }
 
 func (r *Reporter) loop() {

@@ -32,7 +32,7 @@ func Read(runDir string, runningTasks ...string) []Report {
 		text, err := os.ReadFile(filepath.Join(folder.Path(results.RunningDir), entry.Name()))
 		switch {
 		case infoErr != nil || err != nil || filepath.Ext(entry.Name()) != ".json" || json.Unmarshal(text, &report) != nil:
-		case report.Host == host && errors.Is(syscall.Kill(report.PID, 0), syscall.ESRCH):
+		case report.diedOn(host):
 		case report.Task != "" && slices.Contains(runningTasks, report.Task):
 			if latest, ok := ofTask[report.Task]; !ok || report.follows(latest) {
 				ofTask[report.Task] = report
@@ -49,6 +49,30 @@ func Read(runDir string, runningTasks ...string) []Report {
 		reports = append(reports, report)
 	}
 	return reports
+}
+
+func (r Report) diedOn(host string) bool {
+	return r.Host == host && errors.Is(syscall.Kill(r.PID, 0), syscall.ESRCH)
+}
+
+// removeDead clears up after killed runs. One that is taken for dead in error writes its file again.
+func removeDead(folder *results.Folder) {
+	const silence = 5 * lifetime // which allows for clocks that differ
+	entries, _ := os.ReadDir(folder.Path(results.RunningDir))
+	host, _ := os.Hostname()
+	folderNow := sync.OnceValue(folder.Now)
+	for _, entry := range entries {
+		var report Report
+		path := folder.Path(results.RunningDir, entry.Name())
+		info, err := entry.Info()
+		if err != nil || filepath.Ext(path) != ".json" {
+			continue
+		}
+		text, _ := os.ReadFile(path)
+		if json.Unmarshal(text, &report) == nil && report.diedOn(host) || time.Since(info.ModTime()) > silence && folderNow().Sub(info.ModTime()) > silence {
+			_ = folder.Remove(path) // what stays does no harm
+		}
+	}
 }
 
 // follows orders two reports of one task. Those of one start come from one host.

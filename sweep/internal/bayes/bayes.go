@@ -11,7 +11,6 @@ package bayes
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 )
 
 // Dimension is one thing that a search chooses.
@@ -31,7 +30,7 @@ const Idle = -1
 // Trial is a config on one seed, on each of the search's tasks.
 type Trial struct {
 	Config
-	Seed   int       // an index, below Tuner.Seeds
+	Seed   int       // an index; from Tuner.Seeds up, one that only earlier jobs had
 	Scores []float64 // by task. Higher is better, and one that is not finite is the worst
 }
 
@@ -42,6 +41,8 @@ type Tuner struct {
 	Locate func(point []float64) (Config, bool)
 	Seeds  int // the most that a config is tried on
 	Seed   uint64
+	// Inherited says that the search has chosen none of the trials itself.
+	Inherited bool
 }
 
 // Belief is what some trials say of a space.
@@ -63,13 +64,21 @@ func (t *Tuner) Learn(done []Trial) Belief {
 // Opening is how many trials are spread evenly over so many dimensions before the model has a say.
 func Opening(dimensions int) int { return min(max(8, 2*dimensions), 24) }
 
-// Next returns the trials to run next, without scores. They are fewer than size only
-// if the space is used up. The budget plays no part, so a search can be extended.
-func (b Belief) Next(size int) (batch []Trial) {
+// Next returns the trials to run next, without scores: any of first that are untried, and then its own choices.
+// They are fewer than size only if the space is used up. The budget plays no part, so a search can be extended.
+func (b Belief) Next(size int, first ...Config) (batch []Trial) {
 	spent := len(b.done.trials)
 	random := rand.New(rand.NewPCG(b.Seed, uint64(spent)))
+	for _, config := range first {
+		if h := b.done.with(batch); !h.has(config.ID) {
+			seed, _ := b.nextSeed(h, config.ID)
+			batch = append(batch, Trial{Config: config, Seed: seed})
+		}
+	}
 	if spent < Opening(len(b.Dimensions)) || !b.done.informative() {
-		batch = b.spread(b.done, size, random)
+		batch = append(batch, b.spread(b.done.with(batch), size-len(batch), random)...)
+	} else if b.Inherited {
+		batch = append(batch, b.spreadBeyond(b.done.with(batch), size-len(batch))...)
 	}
 	if len(batch) < size && b.model != nil {
 		return append(batch, b.model.choose(b.done.with(batch), size-len(batch), random)...)
@@ -83,13 +92,10 @@ func (b Belief) Next(size int) (batch []Trial) {
 	return batch
 }
 
-// Pick returns the tried config that the model expects most of, less half a standard deviation, or
-// a whole one after a single seed, so that a proven config beats a lucky one. It must have had a trial with finite scores.
+// Pick returns the tried config that the model expects most of, less half a standard deviation, or a whole one after
+// a single seed, so that a proven config beats a lucky one. It is then held against the plain scores, as by [Unbeaten].
 func (b Belief) Pick() (pick Config, ok bool) {
-	sound := map[string]bool{}
-	for _, trial := range b.done.trials {
-		sound[trial.ID] = sound[trial.ID] || !slices.ContainsFunc(trial.Scores, failed)
-	}
+	sound := b.done.eligible()
 	best := math.Inf(-1)
 	for _, config := range b.done.configs {
 		if !sound[config.ID] || b.model.mean(b.model.covariances(config.Point)) <= best {
@@ -103,6 +109,9 @@ func (b Belief) Pick() (pick Config, ok bool) {
 		if worth := c.mean - float64(caution*math.Sqrt(c.variance)); worth > best {
 			pick, best, ok = config, worth, true
 		}
+	}
+	if ok {
+		pick = b.done.unbeaten(pick.ID)
 	}
 	return pick, ok
 }

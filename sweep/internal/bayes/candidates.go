@@ -12,23 +12,60 @@ import (
 // patience is how many points in a row may give no new config before a space counts as used up.
 const patience = 2000
 
-// spread returns up to size new configs, from a sequence that fills the space evenly.
-func (t *Tuner) spread(h *history, size int, random *rand.Rand) (batch []Trial) {
-	h = h.with(nil)
-	shifts, known := rand.New(rand.NewPCG(t.Seed, math.MaxUint64)), len(h.configs)
+// evenly returns a sequence of points that fills the space evenly.
+func (t *Tuner) evenly(random *rand.Rand) func(draw int) []float64 {
+	shifts := rand.New(rand.NewPCG(t.Seed, math.MaxUint64))
 	shift := make([]uint32, min(len(t.Dimensions), sobol.Dimensions))
 	for d := range shift {
 		shift[d] = shifts.Uint32()
 	}
-	for draw, misses := 0, 0; len(batch) < size && misses < patience+known; draw++ {
+	return func(draw int) []float64 {
 		point := t.anywhere(random)
 		for d := range shift {
 			point[d] = float64(sobol.Coordinate(uint32(draw), d)^shift[d]) / (1 << 32)
 		}
-		config, ok := t.Locate(point)
+		return point
+	}
+}
+
+// spread returns up to size new configs from that sequence.
+func (t *Tuner) spread(h *history, size int, random *rand.Rand) (batch []Trial) {
+	h = h.with(nil)
+	point, known := t.evenly(random), len(h.configs)
+	for draw, misses := 0, 0; len(batch) < size && misses < patience+known; draw++ {
+		config, ok := t.Locate(point(draw))
 		if misses++; ok && !h.has(config.ID) {
 			seed, _ := t.nextSeed(h, config.ID)
 			batch, misses = append(batch, Trial{Config: config, Seed: seed}), 0
+			h.add(batch[len(batch)-1])
+		}
+	}
+	return batch
+}
+
+// spreadBeyond opens the part of a space that the earlier trials did not reach, as when a range has been widened.
+// The model knows nothing there, and would creep into it. Each config is the best earlier one, with those
+// coordinates of a point of the opening that lie beyond all earlier ones, so what is known of the other keys is kept.
+func (b Belief) spreadBeyond(h *history, size int) (batch []Trial) {
+	const margin = 0.05 // which a search of the same range may well leave at its ends
+	best, ok := b.Pick()
+	point := b.evenly(rand.New(rand.NewPCG(b.Seed, 0)))
+	for draw := 0; ok && draw < Opening(len(b.Dimensions)) && len(batch) < size; draw++ {
+		moved := slices.Clone(best.Point)
+		for d, x := range point(draw) {
+			low, high := 1.0, 0.0
+			for _, config := range b.done.configs {
+				if at := config.Point[d]; at != Idle {
+					low, high = min(low, at), max(high, at)
+				}
+			}
+			if x < low-margin || x > high+margin || moved[d] == Idle {
+				moved[d] = x
+			}
+		}
+		if config, ok := b.Locate(moved); ok && !h.has(config.ID) {
+			seed, _ := b.nextSeed(h, config.ID)
+			batch = append(batch, Trial{Config: config, Seed: seed})
 			h.add(batch[len(batch)-1])
 		}
 	}

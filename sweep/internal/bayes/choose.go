@@ -63,7 +63,7 @@ func (f *field) best(h *history, allowed func(*candidate) bool) int {
 	for i, c := range f.pool {
 		left, bonus := f.seeds, 1.0
 		if index, tried := h.index[c.ID]; tried {
-			left, bonus = left-len(h.seedsOf[index]), seedBonus
+			left, bonus = f.seedsLeft(h.seedsOf[index]), seedBonus
 		}
 		if left == 0 || !allowed(c) {
 			continue
@@ -73,6 +73,16 @@ func (f *field) best(h *history, allowed func(*candidate) bool) int {
 		}
 	}
 	return best
+}
+
+func (f *field) seedsLeft(used []int) int {
+	left := f.seeds
+	for _, seed := range used {
+		if seed < f.seeds {
+			left--
+		}
+	}
+	return left
 }
 
 // field is the joint belief about the worth of some candidates.

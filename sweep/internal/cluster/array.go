@@ -42,7 +42,7 @@ func (s *submission) submitStages(ctx context.Context, w schedule.Work, q Queue)
 	} else if err != nil {
 		return runner.Refused(err)
 	}
-	if err := s.submitLaterStages(ctx, w.Index, append(q.Arrays(), id)); err != nil {
+	if err := s.submitLaterStages(ctx, w, append(q.workingOn(w), id)); err != nil {
 		return err
 	}
 	if !s.DryRun {
@@ -53,13 +53,14 @@ func (s *submission) submitStages(ctx context.Context, w schedule.Work, q Queue)
 
 // submitLaterStages chains an array for each stage after the given one, or in a steered sweep for the next
 // alone. Their sizes are known now, but not their jobs, so the first task of each shares those out.
-func (s *submission) submitLaterStages(ctx context.Context, current int, after []string) error {
-	outlines := s.schedule.Outlines
+func (s *submission) submitLaterStages(ctx context.Context, w schedule.Work, after []string) error {
+	current, outlines := w.Index, s.schedule.Outlines
 	if s.schedule.Steered {
 		outlines = outlines[:min(current+2, len(outlines))]
 	}
 	for k := current + 1; k < len(outlines); k++ {
-		id, err := s.submitArray(ctx, k, max(1, outlines[k].Jobs), outlines[k].Seconds, after, func(o order.Order, _ int) error { return o.SavePlan(s.sweep.Plan) })
+		size := w.Ahead(outlines[k])
+		id, err := s.submitArray(ctx, k, max(1, size.Jobs), size.Seconds, after, func(o order.Order, _ int) error { return o.SavePlan(s.sweep.Plan) })
 		if err != nil {
 			return fmt.Errorf("%s was not submitted: %w; when the earlier ones have ended, run: %s", s.schedule.Name(k), err, slurm.ShellLine(s.Command...))
 		}
@@ -74,7 +75,7 @@ func (s *submission) submitArray(ctx context.Context, stage, jobs int, seconds f
 	tasks := cmp.Or(s.Tasks, slurm.Tasks(jobs, seconds, s.jobsAtOnce()))
 	array := slurm.Array{
 		Name: s.sweep.Plan.Name, Tasks: min(tasks, jobs, s.maxTasks), Throttle: s.Throttle, After: after,
-		LogDir: order.LogDir(s.runDir), Script: o.Script(), Options: s.sbatch,
+		LogDir: order.LogDir(s.runDir), Script: o.Script(), Options: s.sbatch, Variables: s.chain.Variables,
 	}
 	summary := fmt.Sprintf("%s in %s", words.Counted(jobs, "job"), words.Counted(array.Tasks, "task"))
 	if s.DryRun {
@@ -116,7 +117,7 @@ func (s *submission) freeze(o order.Order, stage int) error {
 		return err
 	}
 	return o.SaveSettings(order.Settings{
-		Grid: s.sweep.Grid, WorkDir: workDir, Stage: stage,
+		Grid: s.sweep.Grid, Sweep: s.identity, WorkDir: workDir, Stage: stage,
 		Workers: s.Workers, Shard: s.Shard, RetryFailed: s.RetryFailed,
 		Again: slurm.ShellLine("cd", workDir) + " && " + slurm.ShellLine(s.Command...), Made: time.Now(), Chain: s.chain,
 	})

@@ -100,7 +100,7 @@ func adopt(ctx context.Context, sweep schedule.Sweep, job slurm.Job, own order.O
 	if s.schedule.Steered { // whose first task queues the next array
 		return nil
 	}
-	if err := s.submitLaterStages(ctx, w.Index, []string{job.Task.Array}); err != nil {
+	if err := s.submitLaterStages(ctx, w, []string{job.Task.Array}); err != nil {
 		fmt.Fprintln(s.Log, "warning:", err) // this stage can run all the same
 	}
 	return nil

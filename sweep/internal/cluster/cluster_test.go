@@ -18,7 +18,7 @@ import (
 var mocks = map[string]string{
 	"sbatch": `for script; do :; done; echo "$*" >>calls; id=$(($(wc -l <calls)))
 echo "$id|0|PENDING|None|$(id -u)|$script" >>queue; echo $id`,
-	"squeue":   `cat queue`,
+	"squeue":   `for last; do :; done; grep -E "^($(echo "${last#--jobs=}" | tr , '|'))[|]" queue; true`,
 	"scontrol": `echo 'MaxArraySize = 1001'`,
 }
 
@@ -85,4 +85,15 @@ func TestTasksAreGivenWhatTheirJobsNeed(t *testing.T) {
 	RequireText(t, s.submit(needy, Options{DryRun: true}), "--cpus-per-task=2", "--mem=1024M")
 	RequireText(t, s.submit(needy, Options{DryRun: true, Sbatch: []string{"--cpus-per-task=6"}}), "--mem=3072M")
 	RequireText(t, s.submit(needy, Options{DryRun: true, Sbatch: []string{"--mem=500M"}}), "each task would get 500 MiB")
+}
+
+func TestEachSearchAndShardGetsAChainOfItsOwn(t *testing.T) {
+	s := newSite(t)
+	RequireText(t, s.submit(searched, Options{Shard: plan.Shard{Index: 0, Count: 2}}), "Submitted array 2 (grid, batch 2")
+	RequireText(t, s.submit(searched, Options{Shard: plan.Shard{Index: 0, Count: 2}}), "Nothing to submit")
+	RequireText(t, s.submit(searched, Options{Shard: plan.Shard{Index: 1, Count: 2}}), "Submitted array 3 (grid, batch 1 of 5): 4 jobs", "Submitted array 4")
+	RequireText(t, s.submit(strings.Replace(searched, "episodes: 2", "episodes: 3", 1), Options{}), "Submitted array 5 (grid, batch 1 of 5): 8 jobs", "Submitted array 6")
+	calls, err := os.ReadFile("calls")
+	Must(t, err)
+	RequireText(t, string(calls), "afterany:1:3 ", "afterany:5 ")
 }

@@ -17,12 +17,12 @@ import (
 
 // Queue is what Slurm still has of a run folder's arrays. The zero value has nothing.
 type Queue struct {
-	orders []order.Placed          // oldest first
-	known  map[string]order.Order  // every array of the folder, by job id
-	Tasks  map[string][]slurm.Task // those that have not ended, by array
-	made   map[string]time.Time    // when each of those arrays was planned
-	holder map[string]string       // the array that is going to run a job, by the job's id
-	stages map[int]string          // the array that is going to share out a stage
+	orders   []order.Placed            // oldest first
+	known    map[string]order.Order    // every array of the folder, by job id
+	Tasks    map[string][]slurm.Task   // those that have not ended, by array
+	made     map[string]time.Time      // when each of those arrays was planned
+	holder   map[string]string         // the array that is going to run a job, by the job's id
+	awaiting map[string]order.Settings // the arrays that have yet to share out their stages
 }
 
 // ReadQueue asks Slurm, but only if the folder has ever had an array. It passes
@@ -34,7 +34,7 @@ func ReadQueue(ctx context.Context, runDir string, ending ...string) (Queue, err
 	}
 	q := Queue{
 		orders: orders, known: map[string]order.Order{}, Tasks: map[string][]slurm.Task{},
-		made: map[string]time.Time{}, holder: map[string]string{}, stages: map[int]string{},
+		made: map[string]time.Time{}, holder: map[string]string{}, awaiting: map[string]order.Settings{},
 	}
 	for _, o := range orders {
 		q.known[o.ID] = o.Order
@@ -89,7 +89,7 @@ func (q Queue) noteWork(array string) error {
 		return err
 	}
 	if q.made[array] = settings.Made; !o.Shared() {
-		q.stages[settings.Stage] = array
+		q.awaiting[array] = settings
 		return nil
 	}
 	ids, err := o.JobIDs(indices)
@@ -122,9 +122,6 @@ func (q Queue) Holder(jobID string) (array string, made time.Time, held bool) {
 	array, held = q.holder[jobID]
 	return array, q.made[array], held
 }
-
-// Awaits reports whether an array is going to share out all of a stage's jobs.
-func (q Queue) Awaits(stage int) bool { return q.stages[stage] != "" }
 
 // Stopped reports whether a task belongs to the folder and Slurm is not running it.
 func (q Queue) Stopped(name string) bool {

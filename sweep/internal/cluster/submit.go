@@ -47,6 +47,7 @@ type Options struct {
 type submission struct {
 	Options
 	sweep    schedule.Sweep
+	identity string // of the sweep
 	runDir   string // absolute, as tasks need it
 	schedule schedule.Schedule
 	sbatch   slurm.Options
@@ -66,7 +67,7 @@ func Submit(ctx context.Context, sweep schedule.Sweep, o Options) error {
 
 // newSubmission lays the grid's slurm block over assumed options, and the user's over both.
 func newSubmission(ctx context.Context, sweep schedule.Sweep, o Options, assumed slurm.Options) (s *submission, err error) {
-	s = &submission{Options: o, sweep: sweep, needs: needsOf(sweep.Plan)}
+	s = &submission{Options: o, sweep: sweep, identity: sweep.Identity(), needs: needsOf(sweep.Plan)}
 	chosen := blockOptions(sweep.Plan.Slurm).Then(sweep.Plan.Slurm.Options).Then(o.Sbatch)
 	s.sbatch = assumed.Then(chosen)
 	if err := cmp.Or(s.sbatch.Check(), s.provide(chosen)); err != nil {
@@ -89,7 +90,7 @@ func newSubmission(ctx context.Context, sweep schedule.Sweep, o Options, assumed
 	if o.Tasks > s.maxTasks {
 		fmt.Fprintf(o.Log, "warning: this cluster takes arrays of at most %s, so each gets more jobs\n", words.Counted(s.maxTasks, "task"))
 	}
-	s.chain = order.Chain{Sbatch: s.sbatch, Command: o.Command, Tasks: o.Tasks, Throttle: o.Throttle, MaxTasks: s.maxTasks}
+	s.chain = order.Chain{Sbatch: s.sbatch, Command: o.Command, Variables: slurm.Followed(os.Environ()), Tasks: o.Tasks, Throttle: o.Throttle, MaxTasks: s.maxTasks}
 	if !o.DryRun {
 		sweep = sweep.Bound(o.Version)
 	}
@@ -124,13 +125,11 @@ func (s *submission) submit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	steered := s.schedule.Steered
-	array, awaited := q.stages[w.Index]
-	if steered && q.Chained() {
-		array, awaited = slices.Max(slices.Collect(maps.Values(q.stages))), true
-	}
+	q = q.of(s.identity, s.sweep.Grid)
+	steered, own := s.schedule.Steered, q.ofShard(s.Shard)
+	awaited := own.Awaits(w.Index) || steered && own.Chained()
 	if awaited {
-		warnQueued(s.Log, array, words.Counted(len(w.Todo), "job"))
+		warnQueued(s.Log, slices.Max(slices.Collect(maps.Keys(own.awaiting))), words.Counted(len(w.Todo), "job"))
 		w.Todo = nil
 	}
 	w.Todo = q.unheld(w.Todo, s.Log)
@@ -145,8 +144,8 @@ func (s *submission) submit(ctx context.Context) error {
 	switch {
 	case len(w.Todo) > 0:
 		err = s.submitStages(ctx, w, q)
-	case steered && !awaited && w.Left > 0: // the chain was cut after the array that has these jobs
-		err = s.submitLaterStages(ctx, w.Index, q.Arrays())
+	case !own.Chained() && len(q.workingOn(w)) > 0 && w.Index+1 < len(s.schedule.Outlines): // other arrays have this stage, and none has the next
+		err = s.submitLaterStages(ctx, w, q.workingOn(w))
 	default:
 		if fmt.Fprintln(s.Out, "Nothing to submit."); steered && !awaited && !s.DryRun {
 			err = w.Begin(s.Version) // which records the pick

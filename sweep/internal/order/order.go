@@ -37,6 +37,7 @@ const (
 // Settings say how an array's tasks run their jobs.
 type Settings struct {
 	Grid        string // as the user named it
+	Sweep       string `json:",omitempty"` // the identity of what it runs; older arrays have none
 	WorkDir     string // against which the grid's commands are resolved
 	Stage       int    `json:"Rung"` // as arrays that are still queued have it
 	Workers     int
@@ -50,6 +51,7 @@ type Settings struct {
 // Chain is what an array needs to submit the one after it.
 type Chain struct {
 	Sbatch, Command           []string
+	Variables                 []string // of the user's shell, which sbatch follows
 	Tasks, Throttle, MaxTasks int
 	Retried                   bool // the array before had only jobs that had failed already
 }

@@ -1,11 +1,15 @@
 package plan
 
 import (
+	"cmp"
+	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rlsweep/param"
+	"rlsweep/results/rank"
 )
 
 // A key follows another if its default is worked out from that one's value, as
@@ -31,66 +35,56 @@ func (r *Resolver) valuesOf(given map[string]Value) map[string]any {
 	return values
 }
 
-// Unpin returns the config that a job's params come to in this catalog. Its Params
-// lack the keys that merely follow others, so that in a grid they go on doing so.
-func (c Catalog) Unpin(params string) (Config, error) {
+// Unpin returns the config that a job's params come to in this catalog, and the fewest of them
+// that give it: the keys that are to be kept, and those that would else take other values.
+func (c Catalog) Unpin(params string, keep func(key string) bool) (config Config, pinned param.Object, err error) {
 	given, err := parseParams(params)
 	if err != nil {
-		return Config{}, err
+		return config, nil, err
 	}
 	r := NewResolver(c)
 	resolution := r.resolveStored(given)
 	if err := resolution.err(); err != nil {
-		return Config{}, err
+		return config, nil, err
 	}
-	config, values := r.Config(&resolution), slices.Clone(resolution.Values[:resolution.stored])
-	if resolution.Trainer != nil { // its arguments have no defaults
-		return config, nil
-	}
-	for _, v := range values {
-		given[v.Key] = valueOf(appendValue(nil, v.Value))
-	}
-	chosen, following := r.withoutDefaults(given), map[string]bool{}
-	for _, v := range values {
-		if other, ok := anotherNumber(v.Value); ok {
-			base := maps.Clone(chosen)
-			base[v.Key] = given[v.Key]
-			for _, key := range r.Followers(base, v.Key, other) {
-				_, pinned := chosen[key]
-				following[key] = !pinned
-			}
+	config = r.Config(&resolution)
+	values := r.valuesOf(given)
+	// The keys with a dot go first, so that critic.reg is left to follow reg, and not the reverse.
+	for _, key := range slices.SortedFunc(maps.Keys(given), func(a, b string) int {
+		return cmp.Or(strings.Count(b, ".")-strings.Count(a, "."), strings.Compare(a, b))
+	}) {
+		value := given[key]
+		if delete(given, key); keep(key) || !maps.EqualFunc(r.valuesOf(given), values, Equal) {
+			given[key] = value
 		}
 	}
 	all, err := param.ParseObject(config.Params)
-	if err != nil {
-		return Config{}, err
-	}
-	kept, err := all.Without(func(key string) bool { return following[key] }).MarshalJSON()
-	config.Params = string(kept)
-	return config, err
+	return config, all.Without(func(key string) bool {
+		_, kept := given[key]
+		return !kept
+	}), err
 }
 
-// withoutDefaults leaves out each key that would have its value anyway.
-func (r *Resolver) withoutDefaults(given map[string]Value) map[string]Value {
-	values, chosen := r.valuesOf(given), maps.Clone(given)
-	for _, key := range slices.Sorted(maps.Keys(given)) {
-		if delete(chosen, key); !maps.EqualFunc(r.valuesOf(chosen), values, Equal) {
-			chosen[key] = given[key]
+// Task returns the keys that say what a config faces, as the ranking groups them.
+func (c Catalog) Task(config *Config) map[string]string {
+	params, _ := param.ParseObject(config.Params) // they are of our own writing
+	params = params.Without(func(key string) bool {
+		return key != Env && !rank.DefinesTask(key) || slices.Contains(config.Unhashed, key)
+	})
+	task := map[string]string{}
+	for _, p := range params {
+		task[p.Key] = p.Canonical()
+	}
+	if _, stored := task["max_steps"]; !stored {
+		if limit, known := c.EpisodeLimit(config.Env, params); known {
+			task["max_steps"] = strconv.Itoa(limit)
 		}
 	}
-	return chosen
+	return task
 }
 
-// anotherNumber is one that is likely to lie in the same range.
-func anotherNumber(value any) (Value, bool) {
-	switch v := value.(type) {
-	case int:
-		return valueOf(appendValue(nil, v+1)), true
-	case float64:
-		return valueOf(appendValue(nil, v/2+0.123)), true
-	}
-	return Value{}, false
-}
+// ValueOf reads a stored parameter as if the grid had given it.
+func ValueOf(stored json.RawMessage) Value { return valueOf(stored) }
 
 // EpisodeLimit returns the max_steps that a built-in agent has by default, in an environment with these options.
 func (c Catalog) EpisodeLimit(env string, options param.Object) (steps int, known bool) {

@@ -11,6 +11,7 @@ package plan
 
 import (
 	"rlsweep/results"
+	"rlsweep/results/score"
 	"rlsweep/rl"
 )
 
@@ -21,8 +22,18 @@ type Plan struct {
 	Configs []Config
 	Varying []string // the grid's keys whose values differ between configs
 	Halving Halving
-	Search  *Search // nil if it ends in no pick
+	Search  *Search    // nil if it ends in no pick
+	Race    *Race      // nil if it is none
+	Scoring score.Rule // as the grid gives it
+	Sampled bool       // the grid has a search or halving
+	Set     []string   // what --set laid over the grid
 	Slurm   Slurm
+}
+
+// Race gives further seeds only to the configs that could still be the best.
+type Race struct {
+	MaxSeeds int
+	Within   float64 // it ends when no config can be better than the leader by so much
 }
 
 // Slurm is what the grid's slurm block asks of each task. Zero leaves it to the cluster.
@@ -42,7 +53,9 @@ type Config struct {
 	Varying                    []string // its plan's
 	Runs                       Runs
 	Share                      Share
-	GraceSeconds               float64 // that its program may take to save
+	GraceSeconds               float64  // that its program may take to save
+	Given                      []string // the keys that the grid sets
+	Base                       string   // the id of the config that it is an ablation of
 	Outputs                    results.Outputs
 	Saving                     Saving
 	Cost                       rl.Estimate // of one job

@@ -1,7 +1,11 @@
 package plan
 
 import (
-	"rlsweep/results/score"
+	"encoding/json"
+
+	"rlsweep/param"
+	"rlsweep/results"
+	"rlsweep/results/rank"
 	"rlsweep/sweep/internal/bayes"
 )
 
@@ -10,13 +14,12 @@ import (
 type Search struct {
 	Method  string
 	Seed    int
-	Scoring score.Rule
 	Tasks   []string // what a config is judged over, as in env=Acrobot-v1; one empty name if nothing
 	Arms    []Arm
-	Confirm []int64 // fresh seeds for each pick
+	Confirm int // how many fresh seeds each pick gets
 
 	// With Bayes, the plan's Configs are only a sample of those that may run.
-	Trials, Batch int    // an arm's budget, and how much of it is decided at once
+	Trials, Batch int    // an arm's budget, if given in jobs, and how much of it is decided at once
 	Source        Source // from which a plan that was frozen gets its spaces back
 }
 
@@ -29,6 +32,8 @@ type Arm struct {
 	Key   string  // stands for all that its decisions depend on, and not for the budget
 	Drawn [][]int // for each draw and each task, an index in the plan's Configs
 
+	Starts     []Start // the first is the baseline
+	Reach      map[string]results.Reach
 	Dimensions []Dimension
 	Space      Space `json:"-"`
 }
@@ -38,6 +43,47 @@ type Space interface {
 	// Locate returns the config at a point, as the tuner knows it and as it runs on each task.
 	// There is none if a rule excludes it, or it cannot run, on any of them.
 	Locate(point []float64) (found bayes.Config, onTasks []Config, ok bool)
+	// Find returns the config that has this id on some task, if one of these stored parameters lies in the space.
+	Find(id string, params param.Object) (Placed, bool)
+	// Build returns the config of a setting, which may lie outside the space.
+	Build(Setting) (Placed, error)
+}
+
+// Setting is a config that a search did not come to by a point: some values laid
+// over a variant, with defaults for the other keys that are searched. Decisions store it.
+type Setting struct {
+	Variant int                        `json:"variant,omitzero"`
+	Values  map[string]json.RawMessage `json:"values,omitzero"`
+}
+
+// Start is a config to try first.
+type Start struct {
+	Setting
+	Outside bool // the space, so it serves for comparison, and cannot be picked
+}
+
+// Placed is a start, or an earlier job's config, as a search sees it.
+type Placed struct {
+	Start
+	bayes.Config
+	OnTasks []Config
+}
+
+// FreshSeeds returns so many seeds from the first block, from 1000 up, that holds none of those used.
+func FreshSeeds(used []int64, count int) []int64 {
+	blocks := map[int64]bool{0: true}
+	for _, seed := range used {
+		blocks[seed/rank.SeedBlock] = true
+	}
+	var block int64
+	for blocks[block] {
+		block++
+	}
+	seeds := make([]int64, count)
+	for i := range seeds {
+		seeds[i] = block*rank.SeedBlock + int64(i)
+	}
+	return seeds
 }
 
 // Dimension is a key that a Bayesian search chooses, a group of zipped keys, or the variant.

@@ -72,6 +72,7 @@ func Run(ctx context.Context, dir string, jobs []plan.Job, o Options) (Summary, 
 	r := &run{Options: o, folder: results.Open(dir, o.Version), tracker: newTracker(dir, jobs, o), memory: newBudget()}
 	r.node = newNode(machine.CPUs(), os.Getenv(devicesVariable))
 	defer r.memory.limitGarbage()()
+	defer r.folder.Anchor()()
 	ended := make(chan error, 1)
 	go func() { ended <- r.all(ctx, jobs) }()
 

@@ -1,9 +1,10 @@
 package runner
 
 import (
+	"strings"
+
 	"rlsweep/results"
 	"rlsweep/sweep/internal/plan"
-	"strings"
 )
 
 // Stored is a job as a run folder knows it.
@@ -13,15 +14,6 @@ func Stored(job plan.Job) results.Job {
 		ID: job.ID, ConfigID: c.ID, Label: c.Label, Env: c.Env, Agent: c.Agent, Seed: job.Seed,
 		AgentRevision: c.AgentRevision, EnvRevision: c.EnvRevision, Params: c.Params, Unhashed: strings.Join(c.Unhashed, " "),
 	}
-}
-
-// Record notes in the folder what the grid file plans, so that it can tell what is missing.
-func Record(folder *results.Folder, gridPath string, p *plan.Plan) error {
-	configs := make([]results.PlannedConfig, len(p.Configs))
-	for i, c := range p.Configs {
-		configs[i] = results.PlannedConfig{ID: c.ID, Label: c.Label, Outputs: c.Outputs}
-	}
-	return folder.Plans().Record(results.Plan{Grid: gridPath, Seeds: p.Seeds, Configs: configs})
 }
 
 // Pending lists the folder once, and returns the jobs that are to do, in order,

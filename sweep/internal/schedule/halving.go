@@ -1,9 +1,7 @@
 package schedule
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"rlsweep/results"
@@ -31,7 +29,7 @@ func (s Sweep) halvingSchedule() Schedule {
 	}
 	outlines, first := make([]Outline, len(rungs)), &s.Plan.Configs[0]
 	for k, rung := range rungs {
-		o := outline(s.Plan, rung.Configs*len(s.Plan.Seeds), words.Counted(rung.Configs, "config")+" for "+words.Counted(rung.Length, first.Unit()))
+		o := outline(s.Plan, rung.Configs*len(s.Plan.Seeds), rungSummary(rung.Configs, rung.Length, first))
 		if k < len(rungs)-1 {
 			o.Seconds *= float64(rung.Length) / float64(first.Length())
 			o.Files, o.SnapshotBytes = float64(o.Jobs), float64(o.Jobs)*snapshotBytes
@@ -40,6 +38,10 @@ func (s Sweep) halvingSchedule() Schedule {
 	}
 	start := func() course { return &halving{Sweep: s, rungs: rungs, left: s.Plan.Configs} }
 	return Schedule{Sweep: s, Method: "Halving", Stage: "rung", Outlines: outlines, start: start}
+}
+
+func rungSummary(configs, length int, example *plan.Config) string {
+	return words.Counted(configs, "config") + " for " + words.Counted(length, example.Unit())
 }
 
 func (h *halving) stage(int) Stage { return h.current }
@@ -60,7 +62,7 @@ func (h *halving) decide(k int) (follow func(), err error) {
 			}
 		}
 	}
-	next.Plan = h.Plan.With(left)
+	next.Plan, next.Summary = h.Plan.With(left), rungSummary(len(left), h.rungs[k].Length, &left[0])
 	if length := h.rungs[k].Length; k < len(h.rungs)-1 {
 		next.Dir = results.Open(h.Dir, "").RungDir(length)
 		if next.Plan, err = h.shorten(left, length); err != nil {
@@ -76,35 +78,42 @@ func (h *halving) shorten(configs []plan.Config, length int) (_ *plan.Plan, err 
 		if short[i], err = resolver.Shorten(config, length); err != nil {
 			return nil, err
 		}
+		short[i].Given = config.Given
 	}
 	return h.Plan.With(short), nil
 }
 
 // promote returns the ids of the current rung's best configs, or nil if it is unfinished.
 func (h *halving) promote(keep int) (map[string]bool, error) {
-	field := h.current.Plan.With(slices.SortedFunc(slices.Values(h.current.Plan.Configs), func(a, b plan.Config) int { return cmp.Compare(a.ID, b.ID) }))
+	field := h.current.Plan.With(byID(h.current.Plan.Configs))
 	field.Seeds = slices.Sorted(slices.Values(field.Seeds)) // which fixes the order of summation
-	ids, folder := idsOf(field.Configs), results.Open(h.current.Dir, h.Version)
-	key := results.ID(fmt.Append(nil, ids, field.Seeds, keep))
-	if kept := folder.Decisions(key).Promoted(); len(kept) == keep && isSubset(kept, ids) {
+	ids := idsOf(field.Configs)
+	b := h.newBench("halving", "rung", h.current.Dir, results.ID(fmt.Append(nil, ids, field.Seeds, keep)))
+	if kept := b.decisions.Promoted(); len(kept) == keep && isSubset(kept, ids) {
 		return setOf(kept), nil
 	}
-	return h.sift(folder, key, "promoted", field, score.Rule{SecondHalf: true}, func(scores [][]float64) (kept []string) {
-		lost, sums, order := make([]int, len(ids)), make([]float64, len(ids)), make([]int, len(ids))
-		for c, own := range scores {
-			order[c] = c
-			for _, value := range own {
-				if math.IsNaN(value) {
-					lost[c]++
-				} else {
-					sums[c] += value
-				}
-			}
-		}
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(lost[a]-lost[b], cmp.Compare(sums[b], sums[a])) })
-		for _, c := range order[:keep] {
-			kept = append(kept, ids[c])
-		}
-		return kept
-	})
+	if err := b.look(); err != nil {
+		return nil, err
+	}
+	rule := score.Rule{SecondHalf: true, Metric: h.Plan.Scoring.Metric, Minimize: h.Plan.Scoring.Minimize}
+	name := "promoted-" + results.ID(fmt.Append(nil, rule.Metric, rule.Minimize))
+	d, err := b.sift(sieve{name, field, field.Jobs(), rule, func(standings []score.Standing) []int { return bestWithTies(standings, keep) }})
+	if d == nil {
+		return nil, err
+	}
+	return setOf(d.Kept), nil
+}
+
+// bestWithTies returns the indices of so many of the best, and of any that cannot be told from the last of those.
+func bestWithTies(standings []score.Standing, keep int) []int {
+	compare := func(a, b int) int { return score.Rule{}.Order(standings[a], standings[b], score.Mean) }
+	order := make([]int, len(standings))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, compare)
+	for keep < len(order) && compare(order[keep-1], order[keep]) == 0 && !standings[order[keep]].MostlyLost() {
+		keep++
+	}
+	return order[:keep]
 }

@@ -2,21 +2,23 @@
 // submitting, counting and previewing all go by it, whichever kind of sweep it is.
 //
 // A stage is jobs that can all run at once. A plain grid has one, halving has one for each
-// rung, and a search one for each batch. Between two stages lies a decision, which is made
+// rung, a search for each batch, and a race for each round. Between two stages lies a decision, which is made
 // once all the jobs before it have ended, and stored in the run folder. No other state is
 // kept: each process starts at the first stage and follows the stored decisions, so workers,
 // shards and interruptions cannot change the way that a sweep takes.
 //
 // [Schedule.Stages] is the one loop over stages. A kind of sweep is a [course]: it says which
 // jobs a stage has, and decides on the next. To add one, write a course, and return it from
-// [Sweep.Schedule]. One that only drops configs can leave the scoring and storing to [Sweep.sift].
+// [Sweep.Schedule]. One that only drops configs can leave the scoring and storing to [bench.sift].
 package schedule
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"iter"
 	"slices"
 
+	"rlsweep/results"
 	"rlsweep/slurm"
 	"rlsweep/sweep/internal/plan"
 )
@@ -45,6 +47,22 @@ func (s Sweep) Command(name string) string {
 	return slurm.ShellLine(slices.Concat([]string{"sweep", name, s.Grid}, s.Flags)...)
 }
 
+// Identity is the same for two sweeps that ask for the same stages, and the same files of them.
+func (s Sweep) Identity() string {
+	p, hash := s.Plan, sha256.New()
+	fmt.Fprintf(hash, "%v %v %v %#v\n", p.Seeds, p.Halving, p.Race, p.Scoring)
+	if p.Search != nil {
+		fmt.Fprintln(hash, p.Search.Trials, p.Search.Confirm)
+		for _, arm := range p.Search.Arms {
+			fmt.Fprintln(hash, arm.Key)
+		}
+	}
+	for i := range p.Configs {
+		fmt.Fprintln(hash, p.Configs[i].ID, p.Configs[i].Outputs)
+	}
+	return results.ID(hash.Sum(nil))
+}
+
 // Schedule is a sweep's stages, each of which may depend on the results of those before it.
 type Schedule struct {
 	Sweep
@@ -66,7 +84,7 @@ type course interface {
 	stage(k int) Stage
 }
 
-// Outline is the size of a stage.
+// Outline is the size of a stage. Of a race's, it is the most that it may be.
 type Outline struct {
 	Summary       string // as in "22 configs for 33 episodes"
 	Jobs          int
@@ -79,6 +97,8 @@ type Outline struct {
 func (s Sweep) Schedule() Schedule {
 	if s.Plan.Search != nil {
 		return search{s, s.Plan.Search}.schedule()
+	} else if s.Plan.Race != nil {
+		return s.raceSchedule()
 	}
 	return s.halvingSchedule()
 }

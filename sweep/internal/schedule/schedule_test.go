@@ -18,9 +18,6 @@ import (
 	"rlsweep/sweep/internal/runner"
 )
 
-// crashes stands for the score of a job that fails.
-var crashes = math.Inf(-1)
-
 // scoring stands in for training.
 type scoring func(reg float64, seed int64) float64
 
@@ -50,10 +47,12 @@ func play(t *testing.T, s Sweep, score scoring) (stages [][]float64, err error) 
 		if err != nil {
 			return stages, err
 		}
-		w, err := stage.Work(plan.Shard{}, false)
-		Must(t, errors.Join(err, w.Begin("test")))
-		for _, job := range w.Todo {
-			finish(t, w.Dir, job, score(regOf(job.Config), job.Seed))
+		for try := 0; try == 0 || try < Tries && s.Schedule().Steered; try++ {
+			w, err := stage.Work(plan.Shard{}, false)
+			Must(t, errors.Join(err, w.Begin("test")))
+			for _, job := range w.Todo {
+				finish(t, w.Dir, job, score(regOf(job.Config), job.Seed))
+			}
 		}
 		var regs []float64
 		for i := range stage.Plan.Configs {
@@ -67,7 +66,7 @@ func play(t *testing.T, s Sweep, score scoring) (stages [][]float64, err error) 
 func finish(t *testing.T, dir string, job plan.Job, score float64) {
 	t.Helper()
 	switch folder := Unsynced(dir); {
-	case score == crashes:
+	case score == Fails:
 		Must(t, folder.Failures().Save(runner.Stored(job), errors.New("crashed")))
 	case math.IsNaN(score):
 		Must(t, folder.Failures().SaveDiverged(runner.Stored(job), errors.New("diverged"), ResultOf()))
@@ -91,8 +90,19 @@ func TestAPlainGridIsOneStage(t *testing.T) {
 
 func TestHalvingKeepsTheBestAndWaitsForAFailedJob(t *testing.T) {
 	s := sweepOf(t, t.TempDir(), "[1, 6, 3, 4, 5, 2]", halved)
-	expectStages(t, s, func(reg float64, _ int64) float64 { return map[bool]float64{true: crashes, false: reg}[reg == 6] }, "[[1 6 3 4 5 2]]")
+	expectStages(t, s, func(reg float64, _ int64) float64 { return map[bool]float64{true: Fails, false: reg}[reg == 6] }, "[[1 6 3 4 5 2]]")
 	expectStages(t, s, byReg, "[[1 6 3 4 5 2] [6 5]]")
+}
+
+func TestTiesGoOnTogether(t *testing.T) {
+	expectStages(t, sweepOf(t, t.TempDir(), "[1, 2, 3]", halved), func(reg float64, _ int64) float64 { return min(reg, 2) }, "[[1 2 3] [2 3]]")
+}
+
+func TestARungThatIsRedoneIsDecidedAgain(t *testing.T) {
+	s := sweepOf(t, t.TempDir(), "[1, 2, 3]", halved)
+	expectStages(t, s, byReg, "[[1 2 3] [3]]")
+	Must(t, os.RemoveAll(filepath.Join(results.Open(s.Dir, "").RungDir(6), "episodes")))
+	expectStages(t, s, func(reg float64, _ int64) float64 { return -reg }, "[[1 2 3] [1]]")
 }
 
 func TestARungsDecisionInItsOlderFormStands(t *testing.T) {

@@ -1,84 +1,115 @@
 package schedule
 
 import (
-	"math"
+	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"rlsweep/results"
 	"rlsweep/results/score"
 	"rlsweep/sweep/internal/plan"
 )
 
-// sifting is the stored decision on which of a stage's configs go on.
+// sieve asks which of some configs go on.
+type sieve struct {
+	name  string     // of the decision
+	field *plan.Plan // the configs, and all the seeds that they are judged on
+	due   []plan.Job // those of its jobs that the last stage added
+	rule  score.Rule
+	keep  func([]score.Standing) (indices []int) // given scores that are turned so that higher is better
+}
+
+// sifting is the stored answer.
 type sifting struct {
-	Scores [][]*float64 `json:"scores"` // that it rests on, for each config and seed
+	Evals  bool         `json:"evals,omitzero"` // how an open rule was settled
+	Scores [][]*float64 `json:"scores"`         // that it rests on, for each config and seed
 	Kept   []string     `json:"kept"`
 }
 
-// sift returns the ids that choose keeps, given the score of each of the field's configs on each of its seeds,
-// or nil if a job has yet to end. A stored decision spares the reading. One that is damaged is made again.
-func (s Sweep) sift(folder *results.Folder, key, name string, field *plan.Plan, rule score.Rule, choose func(scores [][]float64) []string) (map[string]bool, error) {
-	var d sifting
-	if found, err := folder.Decisions(key).Read(name, &d); found && err == nil && len(d.Kept) > 0 && isSubset(d.Kept, idsOf(field.Configs)) {
-		return setOf(d.Kept), nil
+// sift answers a sieve, or returns nil if a job has yet to end. A stored answer holds as long as the scores that
+// it rests on. Only those who run jobs read them again to see, so a status opens no result file.
+func (b *bench) sift(s sieve) (*sifting, error) {
+	jobs, stored := s.field.Jobs(), b.recall(s)
+	if stored != nil {
+		s.rule = s.rule.Settled(stored.Evals)
+		for i, value := range slices.Concat(stored.Scores...) {
+			if state := b.state(jobs[i].ID); state == results.Pending || state == results.Failed && value != nil {
+				stored = nil // its rows are gone
+				break
+			}
+		}
 	}
-	outcomes, err := judge(folder, field.Jobs(), rule)
-	if outcomes == nil || slices.ContainsFunc(outcomes, func(o score.Outcome) bool { return o.Fate == score.Failed }) {
+	if stored != nil && !b.binding {
+		return stored, nil
+	}
+	d, err := b.judge(s, jobs)
+	if stored != nil && (d == nil || reflect.DeepEqual(d.Scores, stored.Scores)) {
+		return stored, nil
+	} else if d == nil {
 		return nil, err
 	}
-	d.Scores = storable(outcomes, len(field.Seeds))
-	d.Kept = choose(numbers(d.Scores))
-	if s.Binding {
-		_ = folder.Decisions(key).Replace(name, d) // if not, it is worked out again
+	for _, i := range s.keep(d.standings(s.rule)) {
+		d.Kept = append(d.Kept, s.field.Configs[i].ID)
 	}
-	return setOf(d.Kept), nil
+	if b.binding {
+		_ = b.decisions.Replace(s.name, d) // if not, it is worked out again
+	}
+	return d, nil
 }
 
-// judge returns nil if a job has yet to end.
-func judge(folder *results.Folder, jobs []plan.Job, rule score.Rule) ([]score.Outcome, error) {
-	listing, err := folder.List()
+// recall returns nil for a decision that is not stored, or is damaged.
+func (b *bench) recall(s sieve) *sifting {
+	d := &sifting{}
+	found, err := b.decisions.Read(s.name, d)
+	if !found || err != nil || len(d.Kept) == 0 || !isSubset(d.Kept, idsOf(s.field.Configs)) ||
+		len(d.Scores) != len(s.field.Configs) || slices.ContainsFunc(d.Scores, func(row []*float64) bool { return len(row) != len(s.field.Seeds) }) {
+		return nil
+	}
+	return d
+}
+
+func (b *bench) judge(s sieve, jobs []plan.Job) (*sifting, error) {
+	if b.pending(jobs) {
+		return nil, nil
+	}
+	rule, err := b.settle(s.rule, jobs)
 	if err != nil {
 		return nil, err
 	}
-	state := func(job plan.Job) results.State { return listing.State(job.ID, job.Config.Outputs) }
-	if slices.ContainsFunc(jobs, func(job plan.Job) bool { return state(job) == results.Pending }) {
-		return nil, nil
-	}
 	outcomes := make([]score.Outcome, len(jobs))
 	for i, job := range jobs {
-		if outcomes[i], err = rule.Judge(folder, job.ID, state(job)); err != nil {
+		if outcomes[i], err = b.outcome(job.ID, rule); err != nil {
 			return nil, err
 		}
 	}
-	return outcomes, nil
+	due, err := b.gather(s.due, rule, func([]score.Outcome) string {
+		if slices.ContainsFunc(outcomes, fated(score.Scored)) {
+			return ""
+		} else if slices.ContainsFunc(outcomes, func(o score.Outcome) bool { return o.Fate != score.Diverged }) {
+			return fmt.Sprintf(nothingScored, "")
+		}
+		return "every config has diverged; use values with which training is stable"
+	})
+	if due == nil {
+		return nil, err
+	}
+	return &sifting{Evals: rule.Evals, Scores: storable(outcomes, len(s.field.Seeds))}, nil
 }
 
-// storable lays scores out in rows, with nil for those that are missing, since JSON has no NaN.
-func storable(outcomes []score.Outcome, width int) (rows [][]*float64) {
-	for chunk := range slices.Chunk(outcomes, width) {
-		row := make([]*float64, width)
-		for i, o := range chunk {
-			if o.Fate == score.Scored {
-				row[i] = &o.Score
-			}
+func (d *sifting) standings(rule score.Rule) []score.Standing {
+	merits := numbers(d.Scores)
+	for _, row := range merits {
+		for i := range row {
+			row[i] = rule.Merit(row[i])
 		}
-		rows = append(rows, row)
 	}
-	return rows
+	return score.Rule{}.Standings(merits)
 }
 
-// numbers undoes storable.
-func numbers(stored [][]*float64) [][]float64 {
-	rows := make([][]float64, len(stored))
-	for r, row := range stored {
-		rows[r] = slices.Repeat([]float64{math.NaN()}, len(row))
-		for i, value := range row {
-			if value != nil {
-				rows[r][i] = *value
-			}
-		}
-	}
-	return rows
+// byID sorts configs, so that no decision hangs on the order of the grid's lists.
+func byID(configs []plan.Config) []plan.Config {
+	return slices.SortedFunc(slices.Values(configs), func(a, b plan.Config) int { return strings.Compare(a.ID, b.ID) })
 }
 
 func idsOf(configs []plan.Config) (ids []string) {

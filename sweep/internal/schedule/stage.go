@@ -11,17 +11,19 @@ import (
 
 // Stage is jobs that can all run at once.
 type Stage struct {
-	Sweep Sweep
-	Index int
-	Plan  *plan.Plan
-	Dir   string // the folder of its results
+	Sweep   Sweep
+	Index   int
+	Plan    *plan.Plan
+	Dir     string // the folder of its results
+	Summary string // in place of its outline's, if set
 
 	Judged bool // the stage after it is decided
 	Spared bool // and the sweep does without its jobs that failed
 
-	dropped []plan.Config       // by the decision that led to it
-	jobs    []plan.Job          // if not all of Plan's
-	record  func() results.Plan // in place of Plan
+	entrants, left int                 // of a race's configs, those that began and those that are still in
+	dropped        []plan.Config       // by the decision that led to it
+	jobs           []plan.Job          // if not all of Plan's
+	record         func() results.Plan // in place of Plan
 }
 
 // Jobs returns the stage's jobs, in order.
@@ -30,6 +32,14 @@ func (s Stage) Jobs() []plan.Job {
 		return s.jobs
 	}
 	return s.Plan.Jobs()
+}
+
+// Ahead sizes a later stage, by what is known at this one.
+func (s Stage) Ahead(o Outline) Outline {
+	if s.entrants > 0 {
+		o.Jobs, o.Seconds = o.Jobs*s.left/s.entrants, o.Seconds*float64(s.left)/float64(s.entrants)
+	}
+	return o
 }
 
 // Work is what a stage has left to do, in one shard.
@@ -58,17 +68,30 @@ func (s Stage) Work(shard plan.Shard, retryFailed bool) (w Work, err error) {
 // alone can tell what is missing, and removes the snapshots that no job needs any more.
 func (w Work) Begin(version string) error {
 	folder := results.Open(w.Dir, version)
-	var err error
 	if w.record == nil {
-		err = runner.Record(folder, w.Sweep.Grid, w.Plan)
-	} else if !w.Judged { // else a later stage's record has its jobs
-		err = folder.Plans().Record(w.record())
+		w.record = w.wholePlan
+	} else if w.Judged { // a later stage's record has its jobs
+		w.record = nil
 	}
-	if err != nil {
-		return err
+	if w.record != nil {
+		if err := folder.Plans().Record(w.record()); err != nil {
+			return err
+		}
 	}
 	snapshot.Tidy(w.Sweep.Catalog, folder, slices.Concat(w.settled, w.Plan.With(w.dropped).Jobs()))
 	return nil
+}
+
+func (s Stage) wholePlan() results.Plan {
+	r := s.Sweep.newRecord()
+	r.Configs = make([]results.PlannedConfig, len(s.Plan.Configs))
+	for i := range s.Plan.Configs {
+		r.Configs[i] = r.planned(&s.Plan.Configs[i])
+	}
+	if s.Dir != s.Sweep.Dir {
+		r.Scoring = nil // which is for full runs
+	}
+	return r.Plan
 }
 
 // Work returns that of the first stage that has any, or else of the last that is decided.

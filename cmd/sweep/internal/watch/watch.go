@@ -37,18 +37,14 @@ type Options struct {
 // Run shows one frame after another, until no job is running or queued.
 func Run(ctx context.Context, o Options) error {
 	query := rank.Query{Memo: new(rank.Memo), EpisodeLimit: o.Catalog.EpisodeLimit}
-	display, clock, busy := newScreen(o.Out), new(forecast), time.Now()
+	display, clock, end := newScreen(o.Out), new(forecast), new(ending)
 	for {
 		began := time.Now()
 		status, err := o.Status(ctx)
 		if err != nil {
 			return err
 		}
-		if status.Running+status.Queued > 0 {
-			busy = began
-		}
-		over := status.Running+status.Queued == 0 && (status.Pending == 0 && status.Jobs > 0 || began.Sub(busy) > idlePatience)
-		f := frame{status, clock.secondsLeft(status, began), leaders(ctx, query, status.Dir), over || o.Once}
+		f := frame{status, clock.secondsLeft(status, began), leaders(ctx, query, status.Dir), end.reached(status, began) || o.Once}
 		if err := display.show(f); err != nil || f.last {
 			return err
 		}
@@ -62,6 +58,24 @@ func Run(ctx context.Context, o Options) error {
 		case <-time.After(max(pause, min(pausePerWork*time.Since(began), time.Minute))):
 		}
 	}
+}
+
+// ending tells a sweep that is over from one that shows no job just now.
+type ending struct {
+	idleSince time.Time
+	ended     int // jobs, at the last look
+}
+
+func (e *ending) reached(s *sweep.Status, now time.Time) bool {
+	busy, workLeft := s.Running+s.Queued > 0, s.Pending > 0 || s.MoreStages || s.Jobs == 0
+	if busy || s.Attended || s.Done+s.Failed != e.ended || e.idleSince.IsZero() {
+		e.idleSince, e.ended = now, s.Done+s.Failed
+	}
+	if busy {
+		e.idleSince = time.Time{} // so that the patience counts from the first idle look, however late
+		return false
+	}
+	return !workLeft || now.Sub(e.idleSince) > idlePatience
 }
 
 // leaders ranks the finished jobs: the full runs, or until there are any, the longest rung's.

@@ -13,6 +13,7 @@ import (
 
 type question struct {
 	Keys, Seeds, Batch int
+	Inherited          bool
 	Seed               uint64
 	Done               []bayes.Trial
 }
@@ -22,7 +23,7 @@ func locate(point []float64) (bayes.Config, bool) {
 }
 
 func (q *question) answer() any {
-	tuner := bayes.Tuner{Dimensions: make([]bayes.Dimension, q.Keys), Locate: locate, Seeds: q.Seeds, Seed: q.Seed}
+	tuner := bayes.Tuner{Dimensions: make([]bayes.Dimension, q.Keys), Locate: locate, Seeds: q.Seeds, Seed: q.Seed, Inherited: q.Inherited}
 	belief := tuner.Learn(q.Done)
 	pick, _ := belief.Pick()
 	return map[string]any{"Next": belief.Next(q.Batch), "Pick": pick.Point}

@@ -1,0 +1,37 @@
+package score
+
+import (
+	"math"
+	"testing"
+)
+
+func rivalsOf(configs ...[]float64) (rivals []Rival) {
+	for _, standing := range (Rule{}).Standings(configs) {
+		rivals = append(rivals, Rival{standing, []int64{0, 1, 2, 3, 4}[:len(standing.Scores)]})
+	}
+	return rivals
+}
+
+func TestAPickIsBeatenOnlyByMoreThanNoise(t *testing.T) {
+	nan := math.NaN()
+	for name, c := range map[string]struct {
+		configs [][]float64
+		want    int
+	}{
+		"far ahead":           {[][]float64{{0.8, 0.9, 1}, {99, 100, 101}, {50, 51, 52}}, 1},
+		"within noise":        {[][]float64{{0, 10, 20}, {25, 5, 15}}, 0},
+		"ahead on every seed": {[][]float64{{0, 100, 200}, {5, 105.1, 204.9}}, 1},
+		"on one lucky seed":   {[][]float64{{0, 10, 20}, {35}}, 0},
+		"on one sure seed":    {[][]float64{{0, 1, 2}, {100}}, 1},
+		"single seeds":        {[][]float64{{0.9}, {0.1}, {0.5}, {0.3}, {100}}, 4},
+		"mostly lost":         {[][]float64{{1, 1, 1, 1, 1}, {900, 900, nan, nan, nan}}, 0},
+	} {
+		if got := Unbeaten(0, rivalsOf(c.configs...)); got != c.want {
+			t.Errorf("%s: got config %d", name, got)
+		}
+	}
+	ahead, behind := rivalsOf([]float64{1, 2}, []float64{100, 101}), rivalsOf([]float64{1, 2}, []float64{0, 1})
+	if Unbeaten(0, ahead, behind) != 0 || Unbeaten(0, ahead, ahead) != 1 {
+		t.Error("a rival must be behind on no task")
+	}
+}
