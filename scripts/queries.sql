@@ -1,12 +1,15 @@
 -- DuckDB queries to start from: duckdb < scripts/queries.sql
--- They see finished jobs only. For another run folder, change the next line.
+-- They see finished jobs only. For another run folder, change the next two lines.
 CREATE VIEW episodes AS FROM 'runs/lander/episodes/*.parquet';
+CREATE VIEW evals AS FROM 'runs/lander/evals/*.parquet';
 
--- Each job's score: the mean return of its last 20 episodes.
+-- Each job's score: the mean return of its last evaluation. For a grid without eval_episodes, remove the
+-- view evals, and take the last 20 episodes here, as `sweep best --training` does:
+--   FROM (FROM episodes QUALIFY row_number() OVER (PARTITION BY job_id ORDER BY episode DESC) <= 20)
 CREATE VIEW jobs AS
 SELECT job_id, config_id, label, seed, reg, gamma, max_nystrom, capacity, params,
        avg(episode_return) AS score, avg(success::INTEGER) AS success_rate
-FROM (FROM episodes QUALIFY row_number() OVER (PARTITION BY job_id ORDER BY episode DESC) <= 20)
+FROM (FROM evals QUALIFY after_steps = max(after_steps) OVER (PARTITION BY job_id))
 GROUP BY ALL;
 
 -- Configs by the interquartile mean of their seeds' scores, as in `sweep best`.

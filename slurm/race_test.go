@@ -23,10 +23,10 @@ func TestSlurmRaceRunsAsAChainOfArrays(t *testing.T) {
 		c := newCheckout(t, "repo", raceGrid)
 		c.run("sbatch slurm/array.sh grid.yaml --out bare --tasks 2")
 		c.run("sbatch --array=1,4 slurm/array.sh grid.yaml --out own --tasks 2")
-		c.expect(c.run("bin/sweep submit grid.yaml --tasks 2 --wait"), "The race is won", "15 of 15 are done")
+		c.expect(c.run("bin/sweep submit grid.yaml --tasks 2 --wait"), "The race is won", "14 of 14 are done")
 		c.drain()
-		if got := len(c.starts()); got != 3*15 {
-			t.Errorf("the trainer was started %d times, want 15 for each race", got)
+		if got := len(c.starts()); got != 3*14 {
+			t.Errorf("the trainer was started %d times, want 14 for each race", got)
 		}
 		c.expectLocalRows("runs/raced", "bare", "own")
 	})

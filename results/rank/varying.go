@@ -136,6 +136,7 @@ func (c *Config) settings() param.Object {
 
 // followsPlainKey is for plans that do not tell which keys were set. It reports whether a role's key,
 // such as actor.reg, is for each agent a fixed multiple of the plain key that gives its default.
+// A count is rounded and may have a floor, so it need only be the same wherever the plain key is.
 func followsPlainKey(configs []*Config, byAgent valueSets, key string) bool {
 	_, plainKey, isRole := strings.Cut(key, ".")
 	if !isRole || strings.HasPrefix(key, "args.") {
@@ -157,8 +158,12 @@ func followsPlainKey(configs []*Config, byAgent valueSets, key string) bool {
 		if top != bottom {
 			ratio = top / bottom
 		}
-		if first, seen := ratios[c.Agent]; !seen {
-			ratios[c.Agent] = ratio
+		scope := c.Agent
+		if !strings.ContainsAny(string(role.Value), ".e") {
+			scope += plain.Canonical()
+		}
+		if first, seen := ratios[scope]; !seen {
+			ratios[scope] = ratio
 		} else if !(math.Abs(ratio/first-1) < 1e-9) {
 			return false
 		}

@@ -16,7 +16,7 @@ params: {env: LunarLander-v3, agent: [kernel-q, kernel-ac], episodes: 22, max_st
   max_nystrom: 30, eval_episodes: 2, eval_every: 11, checkpoint_every: 10}`)
 	b.sweep("run", "grid.yaml")
 	b.write("best.json", b.sweep("best", "runs/lander", "--json"))
-	b.write("best-evals.json", b.sweep("best", "runs/lander", "--json", "--evals"))
+	b.write("best-training.json", b.sweep("best", "runs/lander", "--json", "--training"))
 	b.sweep("export", "runs/lander", "--to", "episodes.parquet")
 	b.sweep("export", "runs/lander", "--to", "episodes.csv")
 	b.sweep("export", "runs/lander", "--to", "frames.npz", "--checkpoints", "best")

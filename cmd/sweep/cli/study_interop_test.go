@@ -22,7 +22,9 @@ func TestInteropTheTutorialGivesAPaper(t *testing.T) {
 	for _, block := range regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```").FindAllStringSubmatch(string(page), -1) {
 		blocks[block[1]] += block[2]
 	}
-	b.write("study.yaml", shorter.Replace(blocks["yaml"]))
+	study, parts, _ := strings.Cut(shorter.Replace(blocks["yaml"]), "name: parts")
+	b.write("study.yaml", study)
+	b.write("parts.yaml", "name: parts"+parts)
 	shell := exec.CommandContext(t.Context(), "sh", "-exc", shorter.Replace(blocks["sh"]))
 	shell.Dir = b.dir
 	if output, err := shell.CombinedOutput(); err != nil {
@@ -56,7 +58,7 @@ func TestInteropTheTutorialGivesAPaper(t *testing.T) {
 	}
 	b.sweep("plan", "picks.yaml")
 	paper := b.typeset(blocks["latex"])
-	for _, want := range []string{"Normalised IQM", "LunarLander-v3", "evaluation return"} {
+	for _, want := range []string{"Normalised IQM", "LunarLander-v3", "evaluation return", "ppo epochs=1", "difference from the baseline"} {
 		if !strings.Contains(paper, want) {
 			t.Errorf("%q is not in the paper:\n%s", want, paper)
 		}

@@ -70,7 +70,7 @@ def in_order(table: pd.DataFrame) -> pd.DataFrame:
 
 def check_snippet(run: Callable[[str], list[Any]], source: str) -> int:
     """Tables must agree with `sweep best`, or failing that with the same code run on `sweep export`."""
-    ranking = "best-evals.json" if "lander/evals" in source else "best.json"
+    ranking = "best.json" if "lander/evals" in source else "best-training.json"
     compared = 0
     for i, table in enumerate(tables(run, source)):
         assert len(table) > 0, "it gives no rows"
@@ -95,8 +95,8 @@ def check_docs(repository: Path) -> None:
 
 def check_scripts(repository: Path) -> None:
     script = repository / "scripts/analyse.py"
-    ranking = runpy.run_path(str(script))["rank"](pd.read_parquet(FOLDER / "episodes"), 20)
-    assert compare_with_best(ranking, "best.json") == 4
+    rank = runpy.run_path(str(script))["rank"]
+    assert compare_with_best(rank(FOLDER), "best.json") == compare_with_best(rank(FOLDER, 20), "best-training.json") == 4
     printed = subprocess.run([sys.executable, script, FOLDER], check=True, capture_output=True, text=True).stdout
     assert re.findall(r"^[0-9a-f]{16}", printed, re.MULTILINE) == [c["config_id"] for c in ranked("best.json")]
     assert check_snippet(run_sql, (repository / "scripts/queries.sql").read_text()) == 8
@@ -105,6 +105,10 @@ def check_scripts(repository: Path) -> None:
 def check_statistics() -> None:
     configs = ranked("best.json")
     leader = [job["score"] for job in configs[0]["jobs"]]
+    # Holm's method, for all pairs of configs.
+    alone = np.sort([stats.ttest_rel([job["score"] for job in c["jobs"]], leader).pvalue for c in configs[1:]])
+    pairs = len(configs) * (len(configs) - 1) // 2
+    raised = np.minimum(1, np.maximum.accumulate(alone * (pairs - np.arange(len(alone)))))
     for config in configs[1:]:
         scores = [job["score"] for job in config["jobs"]]
         clamped = np.clip(scores, np.quantile(scores, 0.25), np.quantile(scores, 0.75))
@@ -113,7 +117,7 @@ def check_statistics() -> None:
         paired = stats.ttest_rel(scores, leader)
         assert_allclose(
             [config[key] for key in ("score", "low", "high", "p", "difference_low", "difference_high")],
-            [score, score - margin, score + margin, paired.pvalue, *paired.confidence_interval()],
+            [score, score - margin, score + margin, raised[np.searchsorted(alone, paired.pvalue)], *paired.confidence_interval()],
             rtol=1e-8,
         )
 
