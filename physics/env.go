@@ -1,5 +1,17 @@
-// Package physics holds the environment interface and the built-in
-// environments, which start and play the same episodes as Gymnasium's.
+// Package physics holds the environment interface and the built-in environments, which start
+// and play the same episodes as Gymnasium's.
+//
+// A [Definition] names an environment. Its [Settings] declare the options and open an [Env],
+// which turns an action into an [Outcome]. Observations and actions are always vectors of float64,
+// as the [Spec] describes them. An Env need not count its steps, since callers wrap it in [Limit].
+//
+// All else is optional, and found by [Find] through any wrappers: a [Masker] forbids actions, a
+// [Normaliser] keeps running statistics, a [Drawer] can be filmed, and [BeginSteps] and [EndingOf]
+// name further methods.
+//
+// Each built-in environment is a small simulation behind one shared simulator (simulation.go).
+// They draw their starts from NumPy's own generator (numpy_generator.go), so a seed means the same
+// here as in Gymnasium. The lander's rigid bodies are in internal/rigid.
 package physics
 
 import (

@@ -1,5 +1,17 @@
-// Package rl holds the agent interface and the one episode loop that drives
-// every agent. The agents themselves are listed in package agents.
+// Package rl holds the agent interface and the one episode loop that drives every agent.
+// The agents themselves are listed in package agents.
+//
+// A [Session] is one job's training. It opens an environment for each of the agent's lanes
+// (lane.go), and steps them in turn (loop.go): the agent acts, the environment steps, the agent
+// observes, and it trains if it asks to. A [Batcher] decides for several lanes ahead, so that their
+// environments can work at once (batch.go). Evaluation plays greedy episodes in an environment
+// of its own (evaluate.go). The loop also enforces action masks (mask.go), and pools the
+// statistics of environments that normalise (moments.go).
+//
+// A session's result depends on nothing but the session. Every random number comes from a stream
+// that the job's seed, a purpose and an index determine ([Job.Rand]). So a session can stop between
+// any two steps and go on to the same bits: a snapshot (snapshot.go) holds the agent's state and,
+// for each lane, a tape of the seed and actions that bring its environment back (tape.go).
 package rl
 
 import (

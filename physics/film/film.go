@@ -1,4 +1,7 @@
 // Package film records an environment's scenes as an animated GIF.
+//
+// [Film.Record] wraps an environment that can draw itself, and takes its scene as it steps.
+// A scene's polygons are filled into a paletted image (fill.go), and [Film.Encode] writes the frames.
 package film
 
 import (

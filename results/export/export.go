@@ -1,8 +1,9 @@
 // Package export writes a run folder in forms that other tools read at once.
 //
-// [Table] makes one flat table of all jobs, in two passes: the first reads each
-// job's first row to learn the columns, and the second streams all rows, so memory
-// does not grow with the folder. [Checkpoints] gathers one job's checkpoints.
+// [Table] writes all episodes or evaluations as one Parquet or CSV file, with a column for each
+// parameter and metric. It first goes through the jobs to find those columns (layout.go), and then
+// writes job after job. [Checkpoints] gathers one job's checkpoints into one NumPy archive. [Policy]
+// writes a checkpoint beside a Python player, which it joins from the modules in scripts/policy.
 package export
 
 import (

@@ -1,5 +1,8 @@
-// Package npz reads and writes NumPy archives of numbers and texts, which
-// numpy.load opens without pickle.
+// Package npz reads and writes NumPy archives of numbers and texts, which numpy.load opens
+// without pickle.
+//
+// An archive is a zip file with one .npy member for each named array, and a text is an array
+// that holds one string. A [Writer] keeps its first error, and returns it from Close.
 package npz
 
 import (

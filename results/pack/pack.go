@@ -1,4 +1,11 @@
 // Package pack merges, filters and compacts run folders into a new one.
+//
+// [Into] lists each source once, and then goes through the jobs by rising id. Several
+// goroutines gather what the sources hold of a job, judge it by --where and --drop (choice.go),
+// and check that the sources agree on it. One goroutine adds the jobs to packs, in order, and
+// holds only one pack's worth in memory. Plans and decisions follow. The short rungs of halving
+// are folders within the folder, and are packed in the same way. The new folder has a hidden
+// name until it is whole.
 package pack
 
 import (

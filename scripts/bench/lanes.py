@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 
-from rig import ROOT, SEED, Rate, Rig, peer
+from rig import Rate, Rig, peer
 from rows import Row, race
 
 # The two sides take turns, so that a machine whose speed drifts treats them alike.
@@ -23,14 +23,4 @@ def worlds(rig: Rig) -> Iterator[Row]:
         yield race(f"LunarLander alone, 16 worlds, {policy} actions", Rate(steps, ours), "Gymnasium", Rate(steps, theirs), 20)
 
 
-def zoo(rig: Rig) -> Iterator[Row]:
-    grid, ours, theirs = ROOT / "examples" / "rl-zoo-ppo.yaml", 0.0, 0.0
-    for seed in range(SEED, SEED + TURNS):
-        settings = f"seeds=[{seed}]", f"total_steps={rig.scaled(1_000_000)}"
-        ours += rig.run(grid, *settings)[1].cpu
-        theirs += rig.release.run(grid, *settings)[1].cpu
-    work = "CPU time of a job of `rl-zoo-ppo.yaml`"
-    yield Row(work, f"{ours / TURNS:.1f} s", f"The first release: {theirs / TURNS:.1f} s", ours / theirs, "×", 0.5, ceiling=True)
-
-
-BENCHMARKS = {"worlds": worlds, "zoo": zoo}
+BENCHMARKS = {"worlds": worlds}

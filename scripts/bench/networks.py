@@ -1,10 +1,10 @@
-"""Three small works on Pendulum-v1, against the first release, PPO in JAX and Stable-Baselines3."""
+"""Three small works on Pendulum-v1, against PPO in JAX and Stable-Baselines3."""
 
 import statistics
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from rig import RELEASE, SEED, Rate, Rig, peer
+from rig import SEED, Rate, Rig, peer
 from rows import Row, race
 
 PENDULUM = "Pendulum-v1"
@@ -20,26 +20,15 @@ def scaled(rig: Rig, work: str) -> dict[str, Any]:
     return WORKS[work] | {"total_steps": rig.scaled(WORKS[work]["total_steps"])}
 
 
-def seconds(rig: Rig, work: str, env: str = PENDULUM, **changes: Any) -> float:
+def seconds(rig: Rig, work: str, **changes: Any) -> float:
     agent = {"agent": "sac"} if work == "C" else {"agent": "ppo", "entropy_weight": 0, "max_grad_norm": 0}
-    return rig.run(rig.grid(1, env=env, hidden="64x64", **agent, **scaled(rig, work) | changes))[1].cpu
+    return rig.run(rig.grid(1, env=PENDULUM, hidden="64x64", **agent, **scaled(rig, work) | changes))[1].cpu
 
 
 def medians(turns: int, *sides: Callable[[], float]) -> list[float]:
     """The sides take turns, so that a busy spell falls on all of them."""
     rounds = [[side() for side in sides] for _ in range(turns)]
     return [statistics.median(column) for column in zip(*rounds, strict=True)]
-
-
-def against_release(rig: Rig, work: str, old_work: str, target: float) -> Row:
-    """The release has neither SAC nor this pendulum, so it trains PPO on its own."""
-    ours, old = medians(5, lambda: seconds(rig, work), lambda: seconds(rig.release, old_work, "InvertedPendulum-v5"))
-    return Row(f"Time of work {work}", f"{ours:.2f} s", f"{RELEASE}, {old_work}: {old:.2f} s", ours / old, "×", target, ceiling=True)
-
-
-def release(rig: Rig) -> Iterator[Row]:
-    for work, old_work, target in (("A", "A", 0.55), ("B", "B", 0.6), ("C", "A", 2)):
-        yield against_release(rig, work, old_work, target)
 
 
 def against_jax(rig: Rig, work: str) -> Row:
@@ -62,4 +51,4 @@ def sac(rig: Rig) -> Iterator[Row]:
     yield race("Work C", ours, "Stable-Baselines3", peer("sac", steps=steps, seed=SEED), 1)
 
 
-BENCHMARKS: dict[str, Callable[[Rig], Iterator[Row]]] = {"networks-release": release, "jax": jax, "sac": sac}
+BENCHMARKS: dict[str, Callable[[Rig], Iterator[Row]]] = {"jax": jax, "sac": sac}

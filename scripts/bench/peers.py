@@ -125,6 +125,52 @@ def sac(steps: int, seed: int) -> Work:
     return lambda: int(model.learn(steps).num_timesteps)
 
 
+def gym_ppo(env: str, steps: int, seed: int, envs: int, rollout_steps: int, batch_size: int, epochs: int) -> Work:
+    """The PPO of bridge.py. The default networks are 64x64."""
+    from stable_baselines3 import PPO
+    from stable_baselines3.common.env_util import make_vec_env
+
+    model = PPO("MlpPolicy", make_vec_env(env, n_envs=envs), n_steps=rollout_steps, batch_size=batch_size, n_epochs=epochs, seed=seed, device="cpu")
+    return lambda: int(model.learn(steps).num_timesteps)
+
+
+def plain_loop(env: str, lanes: int, rounds: int) -> Work:
+    """Step one environment with random actions that were drawn beforehand. Only its first reset is seeded."""
+    import gymnasium
+
+    made = gymnasium.make(env)
+    made.reset(seed=0)
+    made.action_space.seed(0)
+    actions = [made.action_space.sample() for _ in range(lanes * rounds)]
+    actions = [int(action) if np.ndim(action) == 0 else action for action in actions]
+
+    def work() -> int:
+        for action in actions:
+            _, _, terminated, truncated, _ = made.step(action)
+            if terminated or truncated:
+                made.reset()
+        return len(actions)
+
+    return work
+
+
+def vector_loop(env: str, lanes: int, rounds: int) -> Work:
+    """The same in SyncVectorEnv, which here resets within the step, so that every step is a real one."""
+    import gymnasium
+
+    made = gymnasium.vector.SyncVectorEnv([lambda: gymnasium.make(env)] * lanes, autoreset_mode=gymnasium.vector.AutoresetMode.SAME_STEP)
+    made.reset(seed=0)
+    made.action_space.seed(0)
+    batches = [made.action_space.sample() for _ in range(rounds)]
+
+    def work() -> int:
+        for batch in batches:
+            made.step(batch)
+        return lanes * rounds
+
+    return work
+
+
 def jax_ppo(seed: int, **keys: Any) -> Work:
     from jax_peer import Settings, compiled
 
@@ -158,7 +204,7 @@ def product(precision: str, transposes: str, shape: str, seconds: float) -> Work
 
 
 def main() -> None:
-    peers: list[Callable[..., Work]] = [lander, kernel, ppo, dqn, sac, jax_ppo, product]
+    peers: list[Callable[..., Work]] = [lander, kernel, ppo, dqn, sac, gym_ppo, plain_loop, vector_loop, jax_ppo, product]
     work = {peer.__name__: peer for peer in peers}[sys.argv[1]](**json.loads(sys.argv[2]))
     began = time.process_time()
     done = work()

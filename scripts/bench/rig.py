@@ -19,7 +19,6 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 SEED = 1000
-RELEASE = "45136db"  # the first release, a peer that needs no Python
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
@@ -70,13 +69,17 @@ class Rig:
     scratch: Path
     size: float
     tuning: Path | None = None  # recorded tuning problems, for replay.py
+    against: str | None = None  # a commit, for the rows that compare with an older build
 
     @cached_property
-    def release(self) -> "Rig":
-        """The same rig around the first release, which is built from this clone's history."""
-        archive, source, binary = (self.scratch / name for name in ("release.tar", "release", "sweep-release"))
+    def older(self) -> "Rig | None":
+        """The same rig around the commit to compare with, which is built from this clone's history."""
+        if self.against is None:
+            print("Left out: the rows that need --against COMMIT", file=sys.stderr)
+            return None
+        archive, source, binary = (self.scratch / name for name in ("older.tar", "older", "sweep-older"))
         source.mkdir()
-        measure(["git", "archive", "--output", archive, RELEASE])
+        measure(["git", "archive", "--output", archive, self.against])
         measure(["tar", "-xf", archive, "-C", source])
         measure(["go", "build", "-C", source, "-o", binary, "./cmd/sweep"], cores=None)
         return Rig(binary, self.scratch, self.size)

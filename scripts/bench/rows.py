@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from rig import RELEASE, ROOT, SEED, Rate, Rig, measure, peer
+from rig import ROOT, SEED, Rate, Rig, measure, peer
 
 
 @dataclass
@@ -45,20 +45,6 @@ def kernel(agent: str, episodes: int, rig: Rig, **settings: int) -> Iterator[Row
     # The peer decides at every step, and by default sweep holds its decisions.
     steps, usage = rig.run(rig.grid(1, agent=agent, episodes=episodes, action_repeat=1, **settings))
     yield race(f"{work}, `action_repeat: 1`", Rate(steps, usage.cpu), "NumPy", theirs, 5)
-
-
-def kernel_release(agent: str, rig: Rig) -> Iterator[Row]:
-    """Whole jobs, so each side plays its own episodes. Several seeds even out their lengths."""
-    seeds, sizes = 10, {"max_nystrom": 500, "capacity": 20_000}
-    grid = rig.grid(seeds, agent=agent, episodes=rig.scaled(100))
-    if not all(sizes.items() <= side.params(grid).items() for side in (rig, rig.release)):
-        sys.exit(f"the steps are compared at {sizes}, which must be both sides' defaults")
-    (steps, ours), (old_steps, old) = rig.run(grid), rig.release.run(grid)
-    cells = f"{ours.cpu / seeds:.2f} s", f"{RELEASE}: {old.cpu / seeds:.2f} s"
-    yield Row(f"`{agent}`, a default lander job", *cells, old.cpu / ours.cpu, "×", 3)
-    yield race("Its steps, at 500 landmarks and capacity 20000", Rate(steps, ours.cpu), RELEASE, Rate(old_steps, old.cpu), 2)
-    cells = f"{ours.megabytes:.0f} MB", f"{RELEASE}: {old.megabytes:.0f} MB"
-    yield Row("Its peak memory", *cells, ours.megabytes / old.megabytes, "×", 1, ceiling=True)
 
 
 def network(agent: str, steps: int, target: float, rig: Rig) -> Iterator[Row]:
@@ -149,7 +135,6 @@ BENCHMARKS: dict[str, Callable[[Rig], Iterator[Row]]] = {
     # Half the episodes, since the peer takes minutes over all of them. --size 2 plays all.
     "kernel-q-1000": partial(kernel, "kernel-q", 50, max_nystrom=1000),
     "kernel-ac-1000": partial(kernel, "kernel-ac", 50, max_nystrom=1000),
-    **{f"{agent}-release": partial(kernel_release, agent) for agent in ("kernel-q", "kernel-ac", "kernel-hjb")},
     "ppo": partial(network, "ppo", 4 * 16 * 1024, 15),
     "dqn": partial(network, "dqn", 4000, 4),
     **{benchmark.__name__: benchmark for benchmark in (lander, products, workers, memory, scaling, overhead, startup)},

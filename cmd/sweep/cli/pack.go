@@ -18,9 +18,9 @@ type packCmd struct {
 }
 
 func (c *packCmd) Run(ctx context.Context, a *app) error {
-	// Arrow makes much garbage, but a large folder's listing is not small either.
+	// Arrow makes much garbage. A fixed limit on the heap would have the collector go through
+	// a large folder's listing ever more often, so that each job cost more than the last.
 	debug.SetGCPercent(200)
-	debug.SetMemoryLimit(400e6)
 	s, err := pack.Into(ctx, results.Open(c.To, a.version), pack.Options{Sources: c.Dirs, Where: c.Where, Drop: c.Drop})
 	if err != nil {
 		return blameRequest(err)

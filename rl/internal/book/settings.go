@@ -1,5 +1,10 @@
-// Package book holds the kernel agents in the forms that the CodPy book gives
-// them: one kernel per episode, and least-squares policy evaluation.
+// Package book holds the kernel agents in the forms that the CodPy book gives them.
+// docs/book.md has the equations.
+//
+// With fit: per_episode (perepisode.go), each episode gets a kernel model of Q that solves a
+// Bellman equation on its own steps (bellman.go), and the model with the nearest landmark answers
+// a query (patchwork.go). With fit: lstd (lstd.go), the agent evaluates its policy on all stored
+// steps by least squares after each episode, and shifts it a little towards the better actions.
 package book
 
 import (

@@ -1,5 +1,9 @@
-// Package controller is the agent that plays a fixed control law, and tunes its
-// weights with one episode for each trial.
+// Package controller is the agent that plays a fixed control law, and tunes its weights with one
+// episode for each trial.
+//
+// The law (law.go) is written for the lander, and linear for any other task. After each episode a
+// tuner proposes the next weights. Ours (ucb.go) fits a Gaussian process to the trials' returns
+// (process.go), and also compares weights by how they act (behaviour.go). The book's is in book.go.
 package controller
 
 import (

@@ -1,5 +1,7 @@
-// Package discrete chooses among a few actions: greedily, ε-greedily or through
-// a softmax.
+// Package discrete chooses among a few actions: greedily, ε-greedily or through a softmax.
+//
+// Each way works on a slice of scores. To obey a mask, call [Forbid] on the scores first: the
+// forbidden actions then lose every maximum, and a softmax gives them no chance.
 package discrete
 
 import (

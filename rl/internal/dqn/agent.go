@@ -1,5 +1,10 @@
 // Package dqn is deep Q-learning with a replay and a target network.
 // docs/networks.md has the equations.
+//
+// The agent acts ε-greedily on one network, and stores each step in a ring (replay.go). A round
+// of training draws minibatches from the ring, and moves Q towards the reward plus the target
+// network's best allowed value of the next state. That value is kept with the step until the
+// target network next moves, which saves most of its forward passes.
 package dqn
 
 import (

@@ -1,4 +1,9 @@
 // Package nn has multi-layer perceptrons in float32, and Adam to train them.
+//
+// A [Network] keeps all its weights in one slice and their gradients in another, so that [Adam] and
+// snapshots treat it as one vector. Forward takes a batch of rows and remembers each layer's
+// activations. Backward takes the gradient at the outputs, and adds to that of the weights. There
+// is no automatic differentiation: each agent works out the gradient of its own loss.
 package nn
 
 import (

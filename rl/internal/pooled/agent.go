@@ -1,5 +1,12 @@
-// Package pooled holds the default kernel agents, which fit one value and one
-// table of action preferences to the pooled steps of many episodes.
+// Package pooled holds the default kernel agents, which fit one value and one table of action
+// preferences to the pooled steps of many episodes. docs/agents.md has the equations.
+//
+// The agent holds each decision for a few steps (play.go), and stores it in a replay that drops
+// steps from the most crowded places (replay.go). After an episode, a round of training brings the
+// stored states' kernel features up to date (design.go). It then repeats three ridge regressions:
+// the critic fits the value (critic.go), the judge fits each action's advantage (advantage.go),
+// and the actor moves its preferences along those (actor.go). The four methods differ in how they
+// explore and in the direction of that move, and kernel-hjb adds a model of the task (dynamics.go).
 package pooled
 
 import (

@@ -1,5 +1,10 @@
-// Package ppo is proximal policy optimisation with a clipped objective. The
-// policy and the value have a network each. docs/networks.md has the equations.
+// Package ppo is proximal policy optimisation with a clipped objective. The policy and the
+// value have a network each. docs/networks.md has the equations.
+//
+// The agent collects the steps of all lanes in a rollout (rollout.go). When that is full, Train
+// normalises it (normalise.go), works out its λ-returns, makes several epochs of minibatch steps
+// (train.go), and forgets it. A distribution turns the policy's outputs into actions, and
+// differentiates them: a softmax, one for each part of an action (choices.go), or a Gaussian.
 package ppo
 
 import (

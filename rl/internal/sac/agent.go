@@ -1,5 +1,9 @@
-// Package sac is soft actor-critic, after Haarnoja et al., 2018. Within it, actions
-// run from −1 to 1. docs/networks.md has the equations.
+// Package sac is soft actor-critic, after Haarnoja et al., 2018. Within it, actions run from −1 to 1.
+// docs/networks.md has the equations.
+//
+// The policy gives a Gaussian for each dimension of the action, and tanh squashes a draw from it
+// into the bounds (draw.go). Steps go into a ring. A round of training (train.go) draws minibatches
+// from it, and steps the two critics, the policy and the temperature.
 package sac
 
 import (
