@@ -7,6 +7,7 @@ One job is run. The others are copies of its files under their own ids and seeds
 which is many times quicker. Times are CPU time. Needs pandas and pyarrow.
 """
 
+import contextlib
 import hashlib
 import io
 import json
@@ -18,7 +19,11 @@ import sys
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
+
+from rig import Rig
+from rows import Row
 
 GRID = "params: {env: CartPole-v1, agent: controller, episodes: 100, max_steps: 20, eval_episodes: 2}"
 # All seeds have as many digits as this one, whose bytes occur nowhere else in its files.
@@ -101,16 +106,35 @@ def report(sweep: str, jobs: int) -> None:
     shutil.rmtree("packed")
 
 
+def grow(sweep: str, sizes: list[int]) -> Iterator[int]:
+    """Make the run folder "plain" in the working directory, and yield when it has each number of jobs."""
+    made = 1
+    run_grid(sweep, made)
+    job = json.loads(measure(sweep, "plan", "grid.yaml", "--json")[0])
+    for jobs in sizes:
+        copy_job(job["config_id"], job["job_id"], range(FIRST_SEED + made, FIRST_SEED + jobs))
+        made = jobs
+        run_grid(sweep, jobs)
+        yield jobs
+
+
+def scaling(rig: Rig) -> Iterator[Row]:
+    """The row of `make bench`."""
+    sweep, few, seconds = str(rig.sweep), rig.scaled(2000), []
+    with tempfile.TemporaryDirectory(dir=rig.scratch) as folder, contextlib.chdir(folder):
+        for jobs in grow(sweep, [few, 10 * few]):
+            seconds.append(measure(sweep, "pack", "plain", "--to", f"packed{jobs}")[1])
+    cells = f"{10 * few} jobs: {seconds[1]:.1f} s", f"{few} jobs: {seconds[0]:.1f} s"
+    yield Row("Time of `pack` at ten times the jobs", *cells, seconds[1] / seconds[0], "×", 10, ceiling=True)
+
+
+BENCHMARKS = {"pack": scaling}
+
+
 def main() -> None:
-    sweep, sizes, made = os.path.abspath(sys.argv[1]), sorted(map(int, sys.argv[2:])), 1
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        run_grid(sweep, made)
-        job = json.loads(measure(sweep, "plan", "grid.yaml", "--json")[0])
-        for jobs in sizes:
-            copy_job(job["config_id"], job["job_id"], range(FIRST_SEED + made, FIRST_SEED + jobs))
-            made = jobs
-            run_grid(sweep, jobs)
+    sweep, sizes = os.path.abspath(sys.argv[1]), sorted(map(int, sys.argv[2:]))
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for jobs in grow(sweep, sizes):
             report(sweep, jobs)
 
 

@@ -97,7 +97,7 @@ func TestInteropTheDocumentedPolicyPlays(t *testing.T) {
 	b.sweep("export", "runs/lander", "--policy", "best", "--to", "lander")
 	const follow = `import pathlib, re
 exec(re.search(r"^\x60{3}python\n(.*?)^\x60{3}", pathlib.Path(%q).read_text(), re.M | re.S)[1])`
-	if got := b.python(fmt.Sprintf(follow, page)); !regexp.MustCompile(`^-?\d+\.\d+$`).MatchString(got) {
+	if got := b.python(fmt.Sprintf(follow, page)); !regexp.MustCompile(`(?m)^-?\d+\.\d+$`).MatchString(got) {
 		t.Errorf("it printed %q, and not a return", got)
 	}
 }

@@ -41,7 +41,8 @@ class Walk(gym.Env[Any, Any]):
 
     def step(self, action: int) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         self.steps, self.age = self.steps + 1, self.age + 1
-        reward, info = float(action), {}
+        reward = float(action)
+        info: dict[str, Any] = {}
         late = self.age > 150  # beyond what the probe plays
         if self.habit == "draws" and late:
             reward += random.gauss(0, 1) + random.random() + np.random.normal() + self.action_space.sample()
