@@ -14,7 +14,7 @@ TRAINERS_PYTHON ?= $(CURDIR)/.tools/trainers/bin/python
 BENCH_PYTHON ?= $(CURDIR)/.tools/bench/bin/python
 PACKAGES := python=3.12 scipy pandas pyarrow gymnasium=1.2.3 box2d-py pygame
 PACKAGES_test := python-duckdb ruff=0.16.9 mypy=1.20.0 shellcheck
-PACKAGES_trainers := stable-baselines3 'pytorch=*=cpu*' tensorboard tyro
+PACKAGES_trainers := stable-baselines3 'pytorch=*=cpu*' tensorboard tensorboardx tyro wandb hydra-core absl-py
 PACKAGES_bench := optuna stable-baselines3 'pytorch=*=cpu*' jax 'jaxlib=*=cpu*'
 SHELL_SCRIPTS := .ci/run slurm/array.sh scripts/bench/status scripts/dist scripts/emulate-avx512 scripts/notices/collect scripts/with-slurm
 

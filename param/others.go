@@ -12,7 +12,14 @@ import (
 // been declared yet. It returns them without the prefix and with dotted keys
 // nested, ready to hand to another program as JSON. Each value is given as one
 // JSON text; what is not JSON stays a string, and a whole number is an int.
-func (p *Set) Others(prefix, help string) map[string]any {
+func (p *Set) Others(prefix, help string) map[string]any { return p.others(prefix, help, false) }
+
+// OverlappingOthers is [Set.Others] where a key may have both a value and keys under it. Those then stay dotted.
+func (p *Set) OverlappingOthers(prefix, help string) map[string]any {
+	return p.others(prefix, help, true)
+}
+
+func (p *Set) others(prefix, help string, overlapping bool) map[string]any {
 	tree := map[string]any{}
 	if p.describing {
 		p.describe(Info{Key: prefix + "*", Allowed: "anything", Help: help})
@@ -24,7 +31,9 @@ func (p *Set) Others(prefix, help string) map[string]any {
 			continue
 		}
 		value := declare(p, Info{Key: key}, nil, nil, single(parseFreeForm))
-		if !nest(tree, name, value) {
+		if nested := nest(tree, name, value); !nested && overlapping {
+			tree[name] = value
+		} else if !nested {
 			p.Fault(key, "lies under a key that already has a value; keep one of the two")
 		}
 	}

@@ -3,8 +3,6 @@ package results
 import (
 	"encoding/json"
 	"io/fs"
-
-	"rlsweep/rl"
 )
 
 // EpisodesBefore opens the episodes that a diverged job had played, if any.
@@ -30,10 +28,10 @@ const nonFiniteKey = "sweep.non_finite"
 // Stretch is the rows from its first number to before its second.
 type Stretch [2]int
 
-func noteNonFinite(metadata map[string]string, batches []rl.Evaluation) {
+func noteNonFinite(metadata map[string]string, batches []batch) {
 	stretches, row := map[string][]Stretch{}, 0
 	for _, batch := range batches {
-		for _, episode := range batch.Episodes {
+		for episode := range batch.episodes {
 			for key, value := range episode.Stats {
 				switch known := stretches[key]; {
 				case finite(value):

@@ -7,10 +7,16 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 
+	"rlsweep/results/disk"
 	"rlsweep/rl"
 )
+
+// ErrUnread marks the failure of a job whose program ended well, but whose logs could not be read.
+// That says nothing of its config.
+var ErrUnread = errors.New("its logs could not be read")
 
 // Failure says why a job's last attempt ended early.
 type Failure struct {
@@ -49,7 +55,7 @@ func (f *Folder) Failures() Failures { return Failures{f} }
 // Save records that a job failed for an outside reason. It stays to do.
 func (r Failures) Save(job Job, cause error) error {
 	before, _ := readFailure(r.folder.Path(failedDir, job.ID+jsonExt)) // none, the first time
-	return r.record(failedDir, Failure{Job: job, Message: cause.Error(), Tries: before.Tries + 1})
+	return r.record(failedDir, Failure{Job: job, Message: cause.Error(), Tries: before.Tries + 1, Unread: errors.Is(cause, ErrUnread)})
 }
 
 // SaveDiverged records that a job's numbers diverged, and keeps the episodes
@@ -58,14 +64,12 @@ func (r Failures) SaveDiverged(job Job, cause error, partial rl.Result, attempts
 	// The record matters more than the rows, so it is written even if they cannot be.
 	var err error
 	if len(partial.Episodes) > 0 {
-		var rows []byte
-		if rows, err = r.folder.encodeEpisodes(job, partial, attempts); err == nil {
-			err = r.folder.publish(r.folder.Path(divergedDir, job.ID+parquetExt), rows)
-		}
+		rows := r.folder.episodesFile(job, partial, slices.Values(partial.Episodes), attempts)
+		err = r.folder.Publish(r.folder.Path(divergedDir, job.ID+parquetExt), disk.Options{}, rows)
 	}
 	failure := Failure{Job: job, Diverged: true, Message: cause.Error()}
 	if len(partial.Evaluations) > 0 && err == nil {
-		failure.Evaluations, err = r.folder.encode(evalColumns, job, partial.Env.Threshold, nil, partial.Evaluations...)
+		failure.Evaluations, err = r.folder.evaluationsFile(job, partial)
 	}
 	return errors.Join(err, r.record(divergedDir, failure))
 }

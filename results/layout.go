@@ -1,6 +1,7 @@
 package results
 
 import (
+	"crypto/rand"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,6 +26,8 @@ const (
 	snapshotsDir = "state/snapshots" // see Snapshots
 	jobLogsDir   = "state/logs/jobs" // see Logs
 	rowsDir      = "state/rows"      // see JobFiles
+	trainingsDir = "state/trainings" // see TrainingFiles
+	codeDir      = "state/code"      // see Code
 	packedDir    = "state/packed"    // packs of plans, failures and logs
 	temporaryDir = "state/tmp"       // files on their way to their places
 
@@ -86,3 +89,19 @@ type JobFiles struct {
 func (f *Folder) JobFiles(jobID string) JobFiles {
 	return JobFiles{f.Path(jobsDir, jobID), f.Path(rowsDir, jobID+".jsonl"), f.Path(rowsDir, jobID+jsonExt)}
 }
+
+// TrainingFiles are what is kept of one run of a user's program, which the jobs share that
+// differ only in how its logs are read.
+type TrainingFiles struct {
+	Record  string // whether it has ended, and whose folder has its logs
+	Printed string // what it printed
+	Logged  string // what it gave wandb.log
+}
+
+// TrainingFiles returns those of one training.
+func (f *Folder) TrainingFiles(id string) TrainingFiles {
+	return TrainingFiles{f.Path(trainingsDir, id+jsonExt), f.Path(trainingsDir, id+".txt"), f.Path(trainingsDir, id+".jsonl")}
+}
+
+// TemporaryPath names a new file that a later run removes, if its maker does not.
+func (f *Folder) TemporaryPath() string { return f.Path(temporaryDir, rand.Text()) }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"strconv"
 
@@ -57,11 +58,15 @@ func (f *Folder) packedAndFresh(dir, jobID string, schema []column, data []byte)
 }
 
 // checkAgainstPacks keeps the side outputs of one training from joining the packed rows of another.
-func (f *Folder) checkAgainstPacks(jobID string, episodes []byte) error {
+func (f *Folder) checkAgainstPacks(jobID string, episodes func(io.Writer) error) error {
 	if err := f.unreadablePack(); err != nil || !f.isPacked(episodesDir, jobID) {
 		return err
 	}
-	packed, fresh, err := f.packedAndFresh(episodesDir, jobID, episodeColumns, episodes)
+	var file bytes.Buffer
+	if err := episodes(&file); err != nil {
+		return err
+	}
+	packed, fresh, err := f.packedAndFresh(episodesDir, jobID, episodeColumns, file.Bytes())
 	if err != nil {
 		return err
 	}

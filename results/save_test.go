@@ -69,8 +69,8 @@ func TestNumbersThatAreNotFiniteAreRefused(t *testing.T) {
 	badArray.Parameters = []rl.Array{{Name: "w", Shape: []int{1}, Values: []float64{math.NaN()}}}
 	for _, result := range []rl.Result{resultOf(1, math.NaN()), resultOf(math.MaxFloat64, math.MaxFloat64), badArray} {
 		f, job := newFolder(t), testJob("a", 0, "")
-		if err := f.Save(job, Outputs{Checkpoint: true}, result); err == nil || exists(f.dir) {
-			t.Errorf("Save(%v) = %v, or it wrote something", result, err)
+		if err := f.Save(job, Outputs{Checkpoint: true}, result); err == nil || exists(f.Episodes().Path(job.ID)) {
+			t.Errorf("Save(%v) = %v, or the job is done", result, err)
 		}
 	}
 }

@@ -92,3 +92,8 @@ func InOrder[Item, Outcome any](ctx context.Context, items []Item, read func(Ite
 	close(queue)
 	return group.Wait()
 }
+
+// WasRun tells whether the folder has a plan or a pack, which a user's own episodes/ or state/ would not.
+func (f *Folder) WasRun() bool {
+	return exists(f.Path(plannedDir)) || exists(f.Path(packedDir)) || exists(f.Path(codeDir, codeGrids))
+}

@@ -1,9 +1,10 @@
 package results
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -162,20 +163,25 @@ func (r *row) metrics() any {
 // encodedRows is the size of a row group, and so bounds the memory that a long job's columns take.
 const encodedRows = 1 << 14
 
+// batch is the episodes of a training, or of the evaluation that came after so much of it.
+type batch struct {
+	after    rl.Evaluation
+	episodes iter.Seq[rl.Episode]
+}
+
 // encode makes a Parquet file of batches of episodes. Running sums start again with each batch.
-func (f *Folder) encode(schema []column, job Job, threshold *float64, attempts []Attempt, batches ...rl.Evaluation) ([]byte, error) {
+func (f *Folder) encode(out io.Writer, schema []column, job Job, threshold *float64, attempts []Attempt, batches ...batch) error {
 	r := row{job: &job, threshold: threshold, metricKeys: map[string]bool{}}
 	if err := json.Unmarshal([]byte(job.Params), &r.params); err != nil {
-		return nil, fmt.Errorf("params: %w", err)
+		return fmt.Errorf("params: %w", err)
 	}
-	var file bytes.Buffer
-	w, columns := table.NewWriter(&file, fields(schema)), make([]table.Column, len(schema))
-	for _, r.after = range batches {
-		r.cumulativeReturn, r.totalSteps = 0, 0
-		for _, r.Episode = range r.after.Episodes {
+	w, columns := table.NewWriter(out, fields(schema)), make([]table.Column, len(schema))
+	for _, b := range batches {
+		r.after, r.cumulativeReturn, r.totalSteps = b.after, 0, 0
+		for r.Episode = range b.episodes {
 			if columns[0].Len() == encodedRows {
 				if err := w.Write(columns); err != nil {
-					return nil, err
+					return err
 				}
 				for i := range columns {
 					columns[i].Clear()
@@ -189,7 +195,7 @@ func (f *Folder) encode(schema []column, job Job, threshold *float64, attempts [
 		}
 	}
 	if err := w.Write(columns); err != nil {
-		return nil, err
+		return err
 	}
 	metadata := f.Metadata()
 	noteAttempts(metadata, attempts)
@@ -201,8 +207,7 @@ func (f *Folder) encode(schema []column, job Job, threshold *float64, attempts [
 		metadata[thresholdKey] = strconv.FormatFloat(*threshold, 'g', -1, 64)
 	}
 	noteMetrics(metadata, slices.Collect(maps.Keys(r.metricKeys)))
-	err := w.Close(metadata)
-	return file.Bytes(), err
+	return w.Close(metadata)
 }
 
 func noteMetrics(metadata map[string]string, keys []string) {

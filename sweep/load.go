@@ -7,6 +7,7 @@ import (
 
 	"rlsweep/results"
 	"rlsweep/sweep/grid"
+	"rlsweep/sweep/internal/code"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/schedule"
 )
@@ -15,12 +16,17 @@ import (
 type Plan struct {
 	sweep    schedule.Sweep
 	warnings []string
+	grid     code.Grid
+	review   *code.Review // nil if it runs none of the user's code
 }
 
 // LoadOptions change a grid as it is read.
 type LoadOptions struct {
 	Dir string   // the run folder; runs/<name> if empty
 	Set []string // KEY=VALUE, each of which beats the file
+	// Code answers for an edit of the user's code that would supersede costly jobs: "new" runs
+	// them afresh, and "same" says that the edit changes no result.
+	Code string
 }
 
 // Load reads and checks a grid file, and writes nothing. The error lists every
@@ -41,7 +47,11 @@ func Load(path string, catalog Catalog, o LoadOptions) (*Plan, error) {
 	for _, override := range o.Set {
 		sweep.Flags = append(sweep.Flags, "--set", override)
 	}
-	return &Plan{sweep, warnings}, nil
+	p := &Plan{sweep: sweep, warnings: warnings, grid: code.Grid{Path: path, Text: expanded.Text, Set: o.Set}}
+	if err := p.reviewCode(o.Code); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
 // Dir is the run folder.

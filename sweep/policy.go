@@ -50,7 +50,7 @@ func describeEnv(ctx context.Context, catalog Catalog, job results.Job, trusted 
 	if err := checkTrust(job, settings, trusted); err != nil {
 		return "", err
 	}
-	env, err := settings.Open(ctx, setup.Session.MaxSteps)
+	env, err := settings.Open(setup.Launch.Apply(ctx), setup.Session.MaxSteps)
 	if err != nil {
 		return "", fmt.Errorf("asking job %s's environment for its actions: %w", job.ID, err)
 	}

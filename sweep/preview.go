@@ -118,6 +118,9 @@ func (p *Plan) Print(w io.Writer) error {
 	for _, warning := range (schedule.Work{Stage: v.stage, Todo: todo}).Superseded() {
 		fmt.Fprintln(w, "warning:", warning)
 	}
+	for _, note := range p.codeNotes() {
+		fmt.Fprintln(w, note)
+	}
 	if v.stopped != nil {
 		fmt.Fprintln(w, "warning:", v.stopped)
 	}

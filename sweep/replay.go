@@ -49,7 +49,7 @@ func Replay(ctx context.Context, catalog Catalog, folder *results.Folder, o Repl
 	}
 	setup.Session.Seed = job.Seed
 	var recording film.Film
-	episodes, err := playCheckpoint(ctx, setup.Session, arrays, o, &recording)
+	episodes, err := playCheckpoint(setup.Launch.Apply(ctx), setup.Session, arrays, o, &recording)
 	if err != nil {
 		return fmt.Errorf("replaying job %s: %w", job.ID, err)
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 
 	"rlsweep/results"
@@ -54,7 +55,11 @@ type RunOptions struct {
 // has failed, once the others have run, and ctx's error soon after ctx ends.
 func (p *Plan) Run(ctx context.Context, o RunOptions) error {
 	o.Out, o.Log = cmp.Or(o.Out, io.Discard), cmp.Or(o.Log, io.Discard)
+	if err := p.holdCode(ctx, o.Version, o.Log); err != nil {
+		return err
+	}
 	r := &localRun{RunOptions: o, stages: p.sweep.Bound(o.Version).Schedule(), folder: results.Open(p.sweep.Dir, o.Version)}
+	r.saveGrid = sync.OnceFunc(func() { p.saveGrid(o.Version) })
 	defer r.findings.Close()
 	total, last, err := r.runStages(ctx)
 	if err := cmp.Or(r.folder.CheckAnchor(), err); err != nil {
@@ -68,6 +73,7 @@ func (p *Plan) Run(ctx context.Context, o RunOptions) error {
 
 // localRun is a sweep that is being run on this machine.
 type localRun struct {
+	saveGrid func()
 	RunOptions
 	stages   schedule.Schedule
 	folder   *results.Folder
@@ -154,6 +160,7 @@ func (r *localRun) runWork(ctx context.Context, w schedule.Work, retryFailed boo
 	if err := r.begin(w); err != nil {
 		return before, err
 	}
+	r.saveGrid()
 	fmt.Fprintf(r.Log, "%s: %s, %d done, %d to run\n", r.stages.Plan.Name, words.Counted(jobs, "job"), before.Done, len(todo))
 	if len(todo) == 0 {
 		return before, nil

@@ -27,6 +27,13 @@ func (p *Plan) clusterOptions(o SubmitOptions) cluster.Options {
 		Workers: o.Workers, Shard: plan.Shard(o.Shard), RetryFailed: o.RetryFailed, Version: o.Version, Out: o.Out, Log: o.Log,
 		Tasks: o.Tasks, Throttle: o.Throttle, Sbatch: o.Sbatch, DryRun: o.DryRun, Command: o.Command,
 	}
+	options.HoldCode = func(ctx context.Context) error {
+		p.saveGrid(o.Version)
+		return p.holdCode(ctx, o.Version, o.Log)
+	}
+	if o.DryRun {
+		options.HoldCode = func(context.Context) error { return p.askAboutCode(o.Log) }
+	}
 	if o.Wait {
 		options.Wait = func(ctx context.Context, again string) error { return p.wait(ctx, again, o.RunOptions) }
 	}

@@ -75,7 +75,7 @@ type ArrayStatus struct {
 
 // Status counts the plan's jobs. It opens no result file, and needs no Slurm.
 func (p *Plan) Status(ctx context.Context) (*Status, error) {
-	return withQueue(ctx, p.sweep.Dir, func(q cluster.Queue) (*Status, error) { return p.status(q, Shard{}) })
+	return withQueue(ctx, p.sweep.Dir, p.codeNotes(), func(q cluster.Queue) (*Status, error) { return p.status(q, Shard{}) })
 }
 
 // FolderStatus is [Plan.Status] for every job that a run folder has planned, or has a file of.
@@ -83,14 +83,17 @@ func FolderStatus(ctx context.Context, dir string) (*Status, error) {
 	if !results.Open(dir, "").Exists() {
 		return nil, runner.Refused(fmt.Errorf("%s is not a run folder; give one such as runs/NAME, or a grid file", dir))
 	}
-	return withQueue(ctx, dir, func(q cluster.Queue) (*Status, error) { return folderStatus(dir, q) })
+	return withQueue(ctx, dir, folderCodeNotes(dir), func(q cluster.Queue) (*Status, error) { return folderStatus(dir, q) })
 }
 
-func withQueue(ctx context.Context, dir string, count func(cluster.Queue) (*Status, error)) (*Status, error) {
+func withQueue(ctx context.Context, dir string, notes []string, count func(cluster.Queue) (*Status, error)) (*Status, error) {
 	ctx, cancel := context.WithTimeout(ctx, queuePatience)
 	defer cancel()
 	q, queueErr := cluster.ReadQueue(ctx, dir)
 	status, err := count(q)
+	if err == nil {
+		status.Notes = append(status.Notes, notes...)
+	}
 	if err == nil && queueErr != nil && status.Pending > 0 {
 		status.Notes = append(status.Notes, fmt.Sprintf("Jobs that are queued count as pending, since %v", queueErr))
 	} else if err == nil && status.Pending > 0 {

@@ -8,6 +8,7 @@ import (
 )
 
 // Numbers returns the values of each array in another program's archive, in row-major order.
+// It passes over those that are no plain numbers, such as a ragged list that NumPy has pickled.
 func Numbers(data []byte) (map[string][]float64, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
@@ -33,7 +34,7 @@ func Numbers(data []byte) (map[string][]float64, error) {
 			arrays[name] = convert[float64](body)
 		}
 		if header.Descr.Fortran || size(header.Descr.Shape) != len(arrays[name]) {
-			return nil, fmt.Errorf("array %s is not a whole row-major array of numbers", name)
+			delete(arrays, name)
 		}
 	}
 	return arrays, nil

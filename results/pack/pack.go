@@ -26,10 +26,11 @@ type Options struct {
 // Summary counts what was packed, with halving's short runs, and what was not.
 type Summary struct {
 	Finished, Diverged, Unfinished int
-	Shared                         int // jobs that had ended in several sources
-	LeftOut                        int // by the conditions
-	Unstarted                      int // planned configs that were left out for want of anything to judge them by
-	JobDirs, Snapshots             int // which stay behind
+	Shared                         int      // jobs that had ended in several sources
+	LeftOut                        int      // by the conditions
+	Unstarted                      int      // planned configs that were left out for want of anything to judge them by
+	Code                           []string // the paths of the grids and code that were copied
+	JobDirs, Snapshots             int      // which stay behind
 }
 
 // Into makes the folder dest, whole or not at all. It never changes the sources.
@@ -116,8 +117,15 @@ func (p *packing) packStage(ctx context.Context, sources []*results.Source, draf
 		}
 		return packer.Add(g.Bundle)
 	})
+	// Two codes are the likeliest cause of rows that disagree, so that is said first.
+	if draft.Stage() == "" && ctx.Err() == nil {
+		err = cmp.Or(results.CheckOneCode(sources, p.choice.wantsLog), err)
+	}
 	if err == nil {
 		err = cmp.Or(packer.AddPlans(sources, dest, p.choice.wantsPlanned), packer.AddDecisions(sources))
+	}
+	if err == nil && draft.Stage() == "" {
+		p.Code, err = packer.AddCode(sources, p.choice.wantsLog)
 	}
 	if err != nil {
 		return err

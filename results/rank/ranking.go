@@ -44,6 +44,7 @@ type Config struct {
 	Dropped bool                     // its grid has since left it out
 	Outputs results.Outputs          // as that plan asks
 	Given   []string                 // the keys that its grid set; nil if that is not known
+	Edited  []string                 // the files of its code that had changed by the last start
 	Base    *Config                  // of which it is an ablation, if any
 
 	Searched

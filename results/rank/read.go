@@ -123,6 +123,7 @@ func (t *tally) read(ctx context.Context, folder *results.Folder) error {
 		return folder.NothingFinished()
 	}
 	t.noteHalving(folder, account)
+	t.noteEdits(folder)
 	t.accounts, t.Skipped = append(t.accounts, account), slices.Concat(t.Skipped, listing.Damaged, account.Damaged)
 	return nil
 }

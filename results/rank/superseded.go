@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"rlsweep/results"
+	"rlsweep/results/words"
 )
 
 // markSuperseded marks the configs whose code has a successor among the others.
@@ -28,6 +31,42 @@ func markSuperseded(configs []*Config) {
 	}
 	markOldVersions(configs, "version", func(c *Config) string { return c.Agent + c.text("command") })
 	markOldVersions(configs, "env.version", func(c *Config) string { return c.Env })
+	markMisread(configs)
+	for _, c := range configs {
+		if len(c.Edited) > 0 && !c.superseded() {
+			const named = 3
+			c.SupersededBy = []string{"an edit of " + Printable(words.Listed(c.Edited, named))}
+		}
+	}
+}
+
+func (t *tally) noteEdits(folder *results.Folder) {
+	for id, change := range folder.Code().Standing().Superseded {
+		if c := t.configs[id]; c != nil {
+			c.Edited = change.Files
+		}
+	}
+}
+
+// markMisread marks a config whose training its grid has since had read in another way.
+func markMisread(configs []*Config) {
+	training := func(c *Config) string {
+		text, _ := c.Params.Without(func(key string) bool {
+			return key == "read" || strings.HasPrefix(key, "read.") || slices.Contains(c.Unhashed, key)
+		}).MarshalJSON()
+		return string(text)
+	}
+	wanted := map[string]bool{}
+	for _, c := range configs {
+		if c.Agent == "command" && c.Plan > 0 && !c.Dropped {
+			wanted[training(c)] = true
+		}
+	}
+	for _, c := range configs {
+		if c.Agent == "command" && c.Dropped && wanted[training(c)] {
+			c.SupersededBy = append(c.SupersededBy, "a new read")
+		}
+	}
 }
 
 func (c *Config) superseded() bool { return len(c.SupersededBy) > 0 }

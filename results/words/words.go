@@ -1,7 +1,11 @@
 // Package words writes quantities as a person would.
 package words
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
 
 // Counted writes a number with its noun: "1 job", "2 jobs".
 func Counted(n int, noun string) string {
@@ -37,4 +41,12 @@ func Size(bytes float64) string {
 		return fmt.Sprintf("%.0f MiB", max(1, bytes/mebibyte))
 	}
 	return fmt.Sprintf("%.0f GiB", bytes/gibibyte)
+}
+
+// Listed joins items with commas, and only counts those past the first so many.
+func Listed(items []string, most int) string {
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", Listed(items[:most], most), len(items)-most)
+	}
+	return cmp.Or(strings.Join(items, ", "), "none")
 }

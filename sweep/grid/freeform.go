@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rlsweep/param"
+	"rlsweep/sweep/internal/plan"
 )
 
 var (
@@ -51,7 +52,7 @@ func (r *reader) freeFormValue(key string, n *node) any {
 		}
 		return fields
 	case n.quoted:
-		if _, numeral := number(n.text); numeral && r.words.freeForm(key) {
+		if _, numeral := number(n.text); numeral && r.words.freeForm(key) && !strings.HasPrefix(key, plan.VariablesPrefix) {
 			r.warnings.add(n.at, key, "is quoted, so the program gets it as text; for a number, drop the quotes")
 		}
 		return n.text

@@ -72,6 +72,7 @@ func parse(path string, text []byte, catalog plan.Catalog, overrides []string, j
 	if x.Search != nil {
 		x.Search.Source = source
 	}
+	x.Text = text
 	return &x.Plan, warnings, nil
 }
 

@@ -97,7 +97,8 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 		"no last newline":  strings.TrimSpace(clean),
 		"JSON":             `{"seeds": 2, "params": {"env": "Count", "agent": "echo", "label": "été", "reg": [0.1, 1]}}`,
 	} {
-		if got := expand(t, text); !reflect.DeepEqual(got, want) {
+		got := expand(t, text)
+		if got.Text = want.Text; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"rlsweep/param"
 	"rlsweep/sweep/internal/plan"
+	"rlsweep/sweep/internal/trainer"
 )
 
 // Another tool's way of writing a value is a warning where a key takes any text,
@@ -42,7 +43,7 @@ func (r *reader) adviseOnTag(key string, n *node) {
 }
 
 func (r *reader) adviseOnText(key string, n *node) (advice string) {
-	command, name := key == "command" || key == plan.EnvPrefix+"command", key == plan.Label || key == "version" || key == plan.EnvPrefix+"version"
+	command, name := key == "command" || key == plan.EnvPrefix+"command" || key == "launch", key == plan.Label || key == "version" || key == plan.EnvPrefix+"version"
 	if advice = r.adviseOnTypography(key, n, name || n.quoted && !command); advice != "" {
 		return advice
 	}
@@ -50,7 +51,7 @@ func (r *reader) adviseOnText(key string, n *node) (advice string) {
 	switch {
 	case command:
 		advice, remedy = idiomAdvice(n.text, inCommand), ""
-	case n.quoted || key == plan.JobMemory || r.words.takes(key, param.Sizes) && !strings.ContainsAny(n.text, "(, "):
+	case n.quoted || key == plan.JobMemory || key == trainer.ReadKey+".pattern" || key == trainer.ReadKey+".path" || r.words.takes(key, param.Sizes) && !strings.ContainsAny(n.text, "(, "):
 	case name || key == plan.Env:
 		advice = idiomAdvice(n.text, inName)
 	default:

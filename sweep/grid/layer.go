@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -102,11 +103,16 @@ func (r *reader) flatten(prefix string, n *node) (fields []field) {
 	return fields
 }
 
+var likeVariable = regexp.MustCompile(`^[A-Z][A-Z\d]*_[A-Z\d_]+$|^PYTHON[A-Z]+$|^(?:DISPLAY|PATH)$`)
+
 // readEntry returns nil if the key is left with no value.
 func (r *reader) readEntry(f field) *entry {
 	e := &entry{key: f.key, at: f.at, resolved: map[int]string{}}
 	n := f.value
 	r.adviseOnTypography(f.key, &node{at: f.at, text: f.key}, false)
+	if name, ok := strings.CutPrefix(f.key, plan.EnvPrefix); ok && likeVariable.MatchString(name) {
+		r.warnings.add(f.at, f.key, "is an option of the environment, and sets no variable; for one, write %s%s", plan.VariablesPrefix, name)
+	}
 	switch {
 	case r.refuseTorn(f.key, n):
 		return nil

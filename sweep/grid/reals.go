@@ -81,6 +81,7 @@ func (g *grid) markReals(words vocabulary) {
 
 // differOnlyInPoints reports whether two configs are the same but for a 1 against a 1.0.
 func differOnlyInPoints(a, b plan.Config) bool {
+	a.Users, b.Users = nil, nil
 	a.Params, b.Params = withoutPoints(a.Params), withoutPoints(b.Params)
 	return reflect.DeepEqual(a, b)
 }

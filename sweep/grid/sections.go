@@ -3,11 +3,13 @@ package grid
 import (
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"rlsweep/results/words"
 	"rlsweep/sweep/internal/plan"
+	"rlsweep/sweep/internal/trainer"
 )
 
 var sectionNames = []string{"name", "seeds", "params", "zip", "variants", "exclude", "search", "halving", "race", "ablate", "score", "slurm"}
@@ -119,6 +121,9 @@ func (r *reader) applyOverrides(root *node, overrides []string) *node {
 		if key = strings.TrimPrefix(strings.TrimSpace(key), "params."); !ok || key == "" {
 			r.faults.add(at, "", "write it as KEY=VALUE, like --set gamma=0.9 or --set 'reg=[0.1, 1]'")
 			continue
+		}
+		if key == trainer.PatternKey && !strings.HasPrefix(text, "'") && !strings.HasPrefix(text, `"`) {
+			text = strconv.Quote(text) // YAML would take its colons and brackets for its own
 		}
 		value := (&document{faults: r.faults, source: at.source}).parse([]byte(text))
 		if value == nil {

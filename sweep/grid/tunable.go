@@ -23,6 +23,9 @@ func Thaw(p *plan.Plan, catalog plan.Catalog) error {
 		return nil
 	}
 	x, _, err := expandText(p.Search.Source, catalog, maxJobs)
+	if err == nil {
+		x.Code = p.Code
+	}
 	for i := 0; err == nil && i < len(p.Search.Arms); i++ {
 		p.Search.Arms[i].Space = x.Search.Arms[i].Space
 	}
@@ -170,7 +173,7 @@ func (x *expansion) mayRun(s *space, res *plan.Resolution) bool {
 
 // config is the one place where a search makes a config that is not among its plan's.
 func (s *cube) config(res *plan.Resolution, given []string) plan.Config {
-	config := s.x.resolver.Config(res)
+	config := s.x.Stamp(s.x.resolver.Config(res))
 	config.Varying, config.Given = s.x.Varying, given
 	return config
 }

@@ -50,9 +50,9 @@ var bridgeSources = sync.OnceValue(func() map[string]string {
 	return sources
 })
 
-func (s *settings) parentCommand() child.Command {
+func (s *settings) parentCommand(ctx context.Context) child.Command {
 	command := s.timed()
-	command.Args = []string{cmp.Or(os.Getenv("SWEEP_PYTHON"), "python3"), "-c", bridgeSources()["boot.py"], s.name[len(gymPrefix):]}
+	command.Args = []string{child.LaunchOf(ctx).GymPython(), "-c", bridgeSources()["boot.py"], s.name[len(gymPrefix):]}
 	if s.distrusted {
 		command.Args = append(command.Args, "--distrust")
 	}
@@ -74,7 +74,7 @@ const idlePerSlot = 3
 
 // lend finds or starts a parent for the job of ctx. A nil pool always starts one.
 func (p *Pool) lend(ctx context.Context, s *settings) (*parent, error) {
-	command := s.parentCommand()
+	command := s.parentCommand(ctx)
 	identity, variables := child.Identity(ctx, command)
 	wrappers, _ := json.Marshal(s.options["wrappers"]) // they came from a grid
 	identity += string(wrappers)
@@ -90,7 +90,7 @@ func (p *Pool) lend(ctx context.Context, s *settings) (*parent, error) {
 	opening := map[string]any{"sources": bridgeSources(), "wrappers": json.RawMessage(wrappers)}
 	program, err := child.StartReusable(ctx, command, opening, &reply)
 	if notStarted, ok := errors.AsType[child.NotStarted](err); ok {
-		return nil, fmt.Errorf("%s needs a Python with Gymnasium, named by SWEEP_PYTHON: %w", s.name, notStarted)
+		return nil, fmt.Errorf("%s needs a Python with Gymnasium, named by the key python or by SWEEP_PYTHON: %w", s.name, notStarted)
 	} else if err != nil {
 		return nil, err
 	}

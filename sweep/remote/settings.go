@@ -22,7 +22,7 @@ func Define(name string) physics.Definition {
 	if gym {
 		revision = bridgeRevision
 		name = gymPrefix + strings.TrimSpace(name[len(gymPrefix):])
-		summary = "any Gymnasium environment with vector observations, run by the Python in SWEEP_PYTHON"
+		summary = "any Gymnasium environment with vector observations, run by the interpreter that the key python names"
 	}
 	return physics.Definition{
 		Name: name, Summary: summary, Revision: revision,
@@ -52,12 +52,12 @@ func (s *settings) Declare(p *param.Set) {
 			p.Fault("command", "%v", err)
 		}
 	}
-	p.Text("version", "", "change this when the environment's code changes, so that its jobs run again")
+	p.Text("version", "", "any text; changing it makes the environment's jobs run again")
 	s.timeout = p.Float("timeout", 300, param.Between(0, 1e9), "seconds that each reply may take; 0 for no limit")
 	p.Incidental("timeout")
 	s.options = p.Others("", "handed to the environment as options")
 	if _, given := s.options["command"]; given {
-		p.Fault("command", "does not go with %s; set SWEEP_PYTHON to choose the Python, or drop the prefix for a program of your own", s.name)
+		p.Fault("command", "does not go with %s; set the key python to choose the Python, or drop the prefix for a program of your own", s.name)
 	}
 }
 

@@ -5,9 +5,10 @@ import (
 )
 
 type gridCommands struct {
-	Run  runCmd  `cmd:"" help:"Run the jobs of a grid that are not done."`
-	Plan planCmd `cmd:"" help:"Show a grid's configs and jobs, and what is done; run nothing."`
-	List listCmd `cmd:"" help:"List the agents and environments, or the parameters of one."`
+	Run   runCmd   `cmd:"" help:"Run the jobs of a grid that are not done."`
+	Plan  planCmd  `cmd:"" help:"Show a grid's configs and jobs, and what is done; run nothing."`
+	Debug debugCmd `cmd:"" help:"Run one job in the foreground, where breakpoint() works; store nothing."`
+	List  listCmd  `cmd:"" help:"List the agents and environments, or the parameters of one."`
 }
 
 // gridArgs name a grid and its run folder.
@@ -17,12 +18,13 @@ type gridArgs struct {
 }
 
 type gridFlags struct {
-	Out string   `placeholder:"DIR" help:"The run folder (default: runs/<name>)."`
-	Set []string `placeholder:"KEY=VALUE" sep:"none" help:"Override a key of the grid; may be repeated."`
+	Out  string   `placeholder:"DIR" help:"The run folder (default: runs/<name>)."`
+	Set  []string `placeholder:"KEY=VALUE" sep:"none" help:"Override a key of the grid; may be repeated."`
+	Code string   `placeholder:"new|same" help:"After an edit of your code: run its jobs afresh, or keep them since it changes no result."`
 }
 
 func (g gridArgs) load(a *app) (*sweep.Plan, error) {
-	plan, err := sweep.Load(g.Grid, a.catalog, sweep.LoadOptions{Dir: g.Out, Set: g.Set})
+	plan, err := sweep.Load(g.Grid, a.catalog, sweep.LoadOptions{Dir: g.Out, Set: g.Set, Code: g.Code})
 	if err != nil {
 		return nil, badInput{err}
 	}

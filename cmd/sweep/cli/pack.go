@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"strings"
 
 	"rlsweep/results"
 	"rlsweep/results/pack"
+	"rlsweep/results/rank"
 	"rlsweep/results/words"
 )
 
@@ -41,6 +43,9 @@ func (c *packCmd) Run(ctx context.Context, a *app) error {
 		if note.count > 0 {
 			fmt.Fprintf(a.stdout, note.format+"\n", words.Counted(note.count, note.noun))
 		}
+	}
+	if len(s.Code) > 0 {
+		fmt.Fprintf(a.stdout, "It holds these grids and files of code, which sweep restore writes out:\n  %s\n", rank.Printable(strings.Join(s.Code, ", ")))
 	}
 	return nil
 }

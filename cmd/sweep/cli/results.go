@@ -22,6 +22,7 @@ type resultsCommands struct {
 	Compare compareCmd `cmd:"" help:"Set labels side by side over environments: aggregates, a LaTeX table and figures."`
 	Export  exportCmd  `cmd:"" help:"Write a run folder as one flat table, or a job's checkpoints as one archive."`
 	Pack    packCmd    `cmd:"" help:"Merge, filter and compact run folders into a new one."`
+	Restore restoreCmd `cmd:"" help:"Write out the grids and the code that a run folder's jobs ran."`
 	Replay  replayCmd  `cmd:"" help:"Play a checkpoint, print its returns and draw a GIF."`
 }
 

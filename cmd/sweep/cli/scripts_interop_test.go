@@ -70,3 +70,9 @@ func TestInteropTheReportingExampleRunsWithStableBaselines(t *testing.T) {
 		t.Error("no row has a loss")
 	}
 }
+
+// The scenarios that need a real Python, some with the libraries that scripts are written with.
+func TestInteropScriptsInPython(t *testing.T) {
+	newTrainersBench(t)
+	runScripts(t, "testdata/python")
+}

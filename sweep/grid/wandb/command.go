@@ -12,13 +12,14 @@ import (
 var flagMacros = map[string]struct {
 	style        string
 	switchesText bool
+	namePrefix   *string
 }{
-	"${args}":                  {"equals", true},
-	"${args_no_equals}":        {"argparse", true},
-	"${args_no_boolean_flags}": {"equals", false},
-	"${args_no_hyphens}":       {"hydra", false},
-	"${args_append_hydra}":     {"hydra", false},
-	"${args_override_hydra}":   {"hydra", false},
+	"${args}":                  {"equals", true, nil},
+	"${args_no_equals}":        {"argparse", true, nil},
+	"${args_no_boolean_flags}": {"equals", false, nil},
+	"${args_no_hyphens}":       {"equals", true, new("")},
+	"${args_append_hydra}":     {"equals", true, new("+")},
+	"${args_override_hydra}":   {"equals", true, new("++")},
 }
 
 var likePlaceholder = regexp.MustCompile(`\{[\pL_][\pL\d_.-]*\}`)
@@ -32,9 +33,7 @@ func (c *conversion) command() (words []string) {
 		switch {
 		case isFlags:
 			c.style, c.switchesText, words = macro.style, macro.switchesText, append(words, "{flags}")
-			if strings.HasSuffix(word, "_hydra}") {
-				c.note("command: %s puts no + before the names; write it in those under args that need one", word)
-			}
+			c.worded, c.namePrefix = true, macro.namePrefix
 		case word == "${env}":
 			words = append(words, "env")
 		case word == "${interpreter}":
@@ -53,7 +52,7 @@ func (c *conversion) command() (words []string) {
 		}
 	}
 	if c.style == "" && !slices.Contains(words, "{json}") {
-		c.note("command: it passes no parameters, and wandb.config will not hold them; add {flags}, or read the JSON on stdin")
+		c.note("command: it passes no parameters, so they and the seed reach the script through wandb.config, given read: wandb")
 	}
 	if len(words) > 1 && words[0] == "env" && !strings.Contains(words[1], "=") {
 		return words[1:]
@@ -62,9 +61,10 @@ func (c *conversion) command() (words []string) {
 }
 
 func (c *conversion) noteTheRest() {
-	c.note("wandb.log is not read: set read to the logs that the script writes, or have it print its episodes")
-	if c.Metric.Name != "" {
-		c.note("metric: configs are ranked by their episodes' returns, the highest first, and not by %q", c.Metric.Name)
+	if c.Metric.Name == "" {
+		c.note("metric: there is none, so set read to what the script gives wandb.log, or to its logs")
+	} else if c.minimizes() {
+		c.note("metric: %q is read as the return, and lower is better, so give --minimize to best and report", c.Metric.Name)
 	}
 	if c.seeds == "" {
 		c.note("seeds: each config runs once; for more, set seeds and pass {seed} in command")

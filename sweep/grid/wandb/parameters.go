@@ -1,9 +1,9 @@
 package wandb
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -30,13 +30,23 @@ func (c *conversion) readParameters(prefix string, n *yaml.Node) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		p, name := all[name], prefix+name
-		if !p.Parameters.IsZero() {
+		words, whole := c.nestedWords(&p.Parameters)
+		if !p.Parameters.IsZero() && !whole {
+			if c.worded {
+				c.note("%q has a range in it, so each of its keys is a flag of its own, and not all one word", name)
+			}
 			if err := c.readParameters(name+".", &p.Parameters); err != nil {
 				return err
 			}
 			continue
 		}
-		values, err := c.values(name, p)
+		for i, word := range words {
+			words[i] = strconv.Quote(word)
+		}
+		values, err := "["+strings.Join(words, ", ")+"]", error(nil)
+		if !whole {
+			values, err = c.values(name, p)
+		}
 		if err != nil {
 			return fmt.Errorf("has a parameter %q that %w", name, err)
 		}
@@ -47,8 +57,11 @@ func (c *conversion) readParameters(prefix string, n *yaml.Node) error {
 		case name == "seed" && c.style != "" && seedList.MatchString(values):
 			c.seeds = "[" + strings.Trim(values, "[]") + "]"
 		case plainKey.MatchString(name):
-			c.args = append(c.args, name+": "+values)
+			c.args, c.names = append(c.args, name+": "+values), append(c.names, name)
 		default:
+			if c.namePrefix != nil {
+				c.note("%q is no name for a placeholder, so command does not pass it on", name)
+			}
 			c.args = append(c.args, strconv.Quote(name)+": "+values)
 		}
 	}
@@ -64,11 +77,11 @@ func (c *conversion) values(name string, p parameter) (string, error) {
 	}
 	switch values := resolved(&p.Values); {
 	case !p.Value.IsZero() && resolved(&p.Value).Kind == yaml.SequenceNode:
-		return "[" + c.spell(name, &p.Value) + "]", nil
+		return "[" + c.spell(&p.Value) + "]", nil
 	case !p.Value.IsZero():
-		return c.spell(name, &p.Value), nil
+		return c.spell(&p.Value), nil
 	case values.Kind == yaml.SequenceNode && len(values.Content) > 0:
-		return c.spell(name, values), nil
+		return list(values, c.spell), nil
 	case !values.IsZero():
 		return "", fmt.Errorf("needs a list for values, in line %d", values.Line)
 	}
@@ -82,36 +95,44 @@ func resolved(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-// spell writes a value so that the program gets the words that W&B gave it.
-func (c *conversion) spell(name string, n *yaml.Node) string {
-	var value any
-	n = resolved(n)
+func list(n *yaml.Node, spell func(*yaml.Node) string) string {
+	items := make([]string, len(n.Content))
+	for i, item := range n.Content {
+		items[i] = spell(item)
+	}
+	return "[" + strings.Join(items, ", ") + "]"
+}
+
+// decode reads a node as W&B's agent comes to have it.
+func decode(n *yaml.Node) (value any) {
 	_ = n.Decode(&value) // the whole file has been decoded
 	// W&B reads YAML 1.1, in which these are switches.
 	if word := strings.ToLower(n.Value); n.Style == 0 && slices.Contains([]string{"yes", "no", "on", "off"}, word) {
-		value = word == "yes" || word == "on"
+		return word == "yes" || word == "on"
 	}
-	switch v := value.(type) {
+	if x, ok := value.(float64); ok && x == math.Trunc(x) && math.Abs(x) < 1e15 {
+		return int(x)
+	}
+	return value
+}
+
+// spell writes a value for a grid, so that the program gets the word that W&B gave it.
+func (c *conversion) spell(n *yaml.Node) string {
+	n = resolved(n)
+	switch v := decode(n).(type) {
 	case []any:
-		items := make([]string, len(n.Content))
-		for i, item := range n.Content {
-			items[i] = c.spell(name, item)
+		if !c.worded {
+			return list(n, c.spell)
 		}
-		return "[" + strings.Join(items, ", ") + "]"
 	case map[string]any, map[any]any:
-		text, _ := json.Marshal(v)
-		c.note("%q: the mapping in line %d is passed as JSON text", name, n.Line)
-		return strconv.Quote(string(text))
 	case nil:
-		if c.style == "equals" || c.style == "argparse" {
-			return `"None"`
+		if !c.worded {
+			return "null"
 		}
-		return "null"
 	case bool:
-		if c.switchesText {
-			return map[bool]string{true: `"True"`, false: `"False"`}[v]
+		if !c.switchesText {
+			return strconv.FormatBool(v)
 		}
-		return strconv.FormatBool(v)
 	case int:
 		if text := strconv.Itoa(v); len(text) < 16 { // a grid takes no longer number
 			return text
@@ -120,7 +141,8 @@ func (c *conversion) spell(name string, n *yaml.Node) string {
 		if isFinite(v) {
 			return spellReal(v)
 		}
-		return strconv.Quote(strings.ToLower(strings.TrimPrefix(fmt.Sprint(v), "+")))
+	default:
+		return strconv.Quote(n.Value)
 	}
-	return strconv.Quote(n.Value)
+	return strconv.Quote(python(n))
 }

@@ -43,14 +43,25 @@ func (c *conversion) span(name string, p parameter) (string, error) {
 	if !isFinite(low+high+step) || low > high || log && low <= 0 || step < 0 {
 		return "", errors.New("needs a value, values, or a min and a greater max, both above 0 for a logarithm")
 	}
+	if c.Method == "grid" && p.Distribution == "q_uniform" && step > 0 && high > low && (high-low)/step < mostPoints {
+		// W&B's grid steps from min as NumPy's arange does, and so stops short of max.
+		n := math.Ceil((high - low) / step)
+		spell := spellReal
+		if low == math.Trunc(low) && step == math.Trunc(step) {
+			spell = spellWhole
+		}
+		if n == 1 {
+			return spell(low), nil
+		}
+		return fmt.Sprintf("{linear: [%s, %s], n: %.0f}", spell(low), spell(low+(n-1)*step), n), nil
+	}
 	return c.spellSpan(name, log, low, high, step)
 }
 
 func (c *conversion) spellSpan(name string, log bool, low, high, step float64) (string, error) {
-	const mostPoints = 1_000_000
 	scale, spell, whole := "linear", spellReal, step > 0 && step == math.Trunc(step)
 	if whole {
-		spell = func(x float64) string { return strconv.FormatFloat(math.Round(x), 'f', 0, 64) }
+		spell = spellWhole
 	}
 	if log {
 		scale = "log"
@@ -94,3 +105,7 @@ func spellReal(x float64) string {
 	}
 	return digits
 }
+
+const mostPoints = 1_000_000
+
+func spellWhole(x float64) string { return strconv.FormatFloat(math.Round(x), 'f', 0, 64) }

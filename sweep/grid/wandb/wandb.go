@@ -1,10 +1,17 @@
 // Package wandb turns a Weights & Biases sweep file into a grid.
+//
+// Its aim is that the program gets the very words that W&B's agent would send. The agent writes
+// each value with Python's str, after a trip through JSON that makes 1e6 a whole number. So a list
+// or a nested parameter is one word, in Python's spelling. What a grid cannot say goes into notes.
 package wandb
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,7 +25,7 @@ const MaxBytes = 1 << 20
 type file struct {
 	Program, Name, Method string
 	Command               []string
-	RunCap                int `yaml:"run_cap"`
+	RunCap                any `yaml:"run_cap"`
 	Metric                struct{ Name, Goal string }
 	Parameters            yaml.Node
 	Others                map[string]any `yaml:",inline"`
@@ -28,7 +35,10 @@ type file struct {
 type conversion struct {
 	file
 	style        string
-	switchesText bool // the program gets True and False as values
+	switchesText bool    // the program gets True and False as values
+	worded       bool    // it gets each value as a word, and not as JSON
+	namePrefix   *string // of each word like name=value, where those take the place of flags
+	names        []string
 	seeds        string
 	args, notes  []string
 }
@@ -48,6 +58,7 @@ func Convert(text []byte) (grid string, notes []string, err error) {
 	} else if c.Parameters.IsZero() {
 		return "", nil, errors.New("has no parameters, so it is not a W&B sweep file")
 	}
+	c.Method = strings.ToLower(strings.TrimSpace(c.Method))
 	command := c.command()
 	if err := c.readParameters("", &c.Parameters); err != nil {
 		return "", nil, err
@@ -67,19 +78,28 @@ func (c *conversion) note(format string, args ...any) {
 func (c *conversion) search() (string, error) {
 	const usualRuns = 32
 	budgetKey, searches := map[string]string{"random": "configs", "bayes": "runs"}[c.Method]
+	runCap := number(c.RunCap, 0)
+	if runCap != math.Trunc(runCap) || runCap > 1e9 {
+		return "", fmt.Errorf("has %v for run_cap, which is no whole number", c.RunCap)
+	}
+	runs := int(runCap)
 	switch {
 	case !searches && c.Method != "grid":
 		return "", fmt.Errorf("has the method %q; W&B's are grid, random and bayes", c.Method)
-	case !searches && c.RunCap > 0:
-		c.note("run_cap: the whole grid is run; to draw some of it, add search: {configs: %d}", c.RunCap)
-	case searches && c.RunCap <= 0:
-		c.RunCap = usualRuns
-		c.note("run_cap: there is none, and a search needs an end, so search.%s is %d", budgetKey, c.RunCap)
+	case !searches && runs > 0:
+		c.note("run_cap: the whole grid is run; to draw some of it, add search: {configs: %d}", runs)
+	case searches && runs <= 0:
+		runs = usualRuns
+		c.note("run_cap: there is none, and a search needs an end, so search.%s is %d", budgetKey, runs)
 	}
 	if !searches {
 		return "", nil
 	}
-	return fmt.Sprintf("search: {method: %s, %s: %d}\n", c.Method, budgetKey, c.RunCap), nil
+	minimize := ""
+	if c.minimizes() {
+		minimize = ", goal: minimize"
+	}
+	return fmt.Sprintf("search: {method: %s, %s: %d%s}\n", c.Method, budgetKey, runs, minimize), nil
 }
 
 var unfitForName = regexp.MustCompile(`[^A-Za-z0-9_]+`)
@@ -95,7 +115,14 @@ func (c *conversion) write(command []string, search string) string {
 	}
 	if c.seeds != "" {
 		fmt.Fprintf(&grid, "seeds: %s\n", c.seeds)
-		command = append(command, map[bool]string{true: "seed={seed}", false: "--seed={seed}"}[c.style == "hydra"])
+		command = append(command, *cmp.Or(c.namePrefix, new("--"))+"seed={seed}")
+	}
+	if i := slices.Index(command, "{flags}"); c.namePrefix != nil {
+		var words []string
+		for _, name := range c.names {
+			words = append(words, *c.namePrefix+name+"={args."+name+"}")
+		}
+		command, c.style = slices.Replace(command, i, i+1, words...), ""
 	}
 	for i, word := range command {
 		command[i] = strconv.Quote(word)
@@ -104,9 +131,18 @@ func (c *conversion) write(command []string, search string) string {
 	if c.style != "" {
 		fmt.Fprintf(&grid, "  flag_style: %s\n", c.style)
 	}
-	grid.WriteString("  # read: tensorboard # or monitor, or csv\n")
+	if c.Metric.Name != "" {
+		fmt.Fprintf(&grid, "  read: {format: wandb, return: %q}\n", c.Metric.Name)
+	} else {
+		grid.WriteString("  # read: {format: wandb, return: NAME} # the name under which wandb.log gets the return\n")
+	}
 	if len(c.args) > 0 {
 		fmt.Fprintf(&grid, "  args:\n    %s\n", strings.Join(c.args, "\n    "))
 	}
 	return grid.String() + search
+}
+
+// minimizes is W&B's default for a metric.
+func (c *conversion) minimizes() bool {
+	return c.Metric.Name != "" && !strings.EqualFold(c.Metric.Goal, "maximize")
 }

@@ -76,7 +76,7 @@ func (c *Channel) Receive(data []byte, timeout time.Duration) (n int, err error)
 	if n := readSoon(c.replies, data); n > 0 {
 		return n, nil
 	}
-	patience := c.to.patience(timeout)
+	patience := c.to.patience(c.to.family.Load().limit(timeout))
 	err = patience.wait(func(deadline time.Time) (err error) {
 		n, err = c.readBefore(data, deadline)
 		return err

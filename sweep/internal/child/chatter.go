@@ -3,7 +3,6 @@ package child
 import (
 	"bytes"
 	"io"
-	"strings"
 )
 
 // splitChatty also ends a line where a progress bar is redrawn, and gives a long
@@ -26,16 +25,52 @@ func (p *Process) ReadOn() ([]byte, error) {
 // Renew starts the timeout again. Any goroutine may call it.
 func (p *Process) Renew() { p.renewed.Store(true) }
 
-// Chatter sends a line of stdout where stderr goes.
-func (p *Process) Chatter(line []byte) {
-	_, _ = io.MultiWriter(&p.chatter, familyOf(p.ctx).Log).Write(append(bytes.Clone(line), '\n')) // neither fails
+// Chatter sends the line of stdout that was read last where stderr goes.
+func (p *Process) Chatter() {
+	line := append(bytes.Clone(p.lines.Bytes()), '\n')
+	_, _ = io.MultiWriter(&p.chatter, familyOf(p.ctx).Log, p.printed.to).Write(line) // none fails
 }
 
-// lastWords is the end of a message about a program that has ended.
-func (p *Process) lastWords() string {
-	stderr, stdout := p.stderr.quote("stderr"), p.chatter.quote("stdout")
-	if stderr != "" && stdout != "" {
-		return stderr + "\n" + strings.TrimPrefix(stdout, "; ")
+// lineWriter hands on whole lines, and also ends one where a progress bar is redrawn.
+type lineWriter struct {
+	to      io.Writer
+	pending []byte
+}
+
+func (w *lineWriter) Write(data []byte) (int, error) {
+	for _, c := range data {
+		if c == '\n' || c == '\r' || len(w.pending) == MaxLine {
+			w.flush()
+		} else {
+			w.pending = append(w.pending, c)
+		}
 	}
-	return stderr + stdout
+	return len(data), nil
+}
+
+func (w *lineWriter) flush() {
+	if len(w.pending) > 0 && w.to != nil {
+		_, _ = w.to.Write(append(w.pending, '\n')) // the program matters more
+	}
+	w.pending = w.pending[:0]
+}
+
+// lastWords is the end of a message about a program that has ended. Its first line has the
+// cause and the remedy, since long lists of failures show one line of each.
+func (p *Process) lastWords() string {
+	headline := p.stderr.headline("stderr")
+	switch cause := p.stderr.cause.exception; {
+	case p.ending.Signal != 0 && likelyCauses[p.ending.Signal] != "":
+		headline = ", " + likelyCauses[p.ending.Signal] + remedy(string(p.stderr.end))
+	case cause != "" && p.ending.Problem != "":
+		headline = ": " + cause + remedy(cause)
+	case headline == "":
+		headline = p.chatter.headline("stdout")
+	default:
+		headline += remedy(headline)
+	}
+	if stdout := p.chatter.quote(); stdout != "" && len(p.stderr.end) > 0 {
+		return headline + p.stderr.quoteUnless(headline) + "\nits stdout ends:" + stdout
+	}
+	return headline + p.stderr.quoteUnless(headline) + p.chatter.quoteUnless(headline)
 }

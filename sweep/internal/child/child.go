@@ -15,6 +15,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -28,6 +29,8 @@ type Command struct {
 	Args       []string      // the program first
 	Dir        string        // where it starts; this process's own if empty
 	Env        []string      // KEY=VALUE, added to this process's
+	PythonPath []string      // folders that come first on it
+	Printed    io.Writer     // if set, gets each whole line of its stderr and its chatter
 	Timeout    time.Duration // for each line, not counting time spent suspended; 0 for none
 	TimeoutKey string        // the grid key that sets it, for messages
 	Grace      time.Duration // that it may take to save, and print, once the context has ended
@@ -69,8 +72,19 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if _, err := exec.LookPath(command.Args[0]); err != nil {
-		return nil, fmt.Errorf("cannot start %s: %w; name a program on the PATH, or an executable file like ./mine", command.Args[0], errors.Unwrap(err))
+	family := familyOf(ctx)
+	command.Timeout = family.limit(command.Timeout)
+	if family.Prepare != nil && command.Dir == "" {
+		if err := family.Prepare(&command); err != nil {
+			return nil, err
+		}
+	}
+	program := family.Launch.Command(command.Args)[0]
+	if command.Dir != "" && strings.Contains(program, "/") && !filepath.IsAbs(program) {
+		program = command.Dir + "/" + program
+	}
+	if _, err := exec.LookPath(program); err != nil {
+		return nil, fmt.Errorf("cannot start %s: %w; name a program on the PATH, or an executable file like ./mine", program, errors.Unwrap(err))
 	}
 	k, err := startKeeper(ctx, command)
 	if err != nil {
@@ -160,9 +174,16 @@ func (p *Process) explain(err error) error {
 	case errors.Is(err, bufio.ErrTooLong):
 		return fmt.Errorf("sent a line of over %d bytes, the limit", MaxLine)
 	case errors.Is(err, os.ErrDeadlineExceeded) && p.readsOn:
-		return fmt.Errorf("reported no episode for %v; have it flush each one, or raise %s", p.command.Timeout, p.command.TimeoutKey)
+		return silence{fmt.Errorf("reported no episode for %v; have it flush each one, or raise %s", p.command.Timeout, p.command.TimeoutKey)}
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return fmt.Errorf("sent no line for %v; have it flush each one, or raise %s", p.command.Timeout, p.command.TimeoutKey)
+		return silence{fmt.Errorf("sent no line for %v; have it flush each one, or raise %s", p.command.Timeout, p.command.TimeoutKey)}
 	}
 	return fmt.Errorf("could not be reached: %w", err)
 }
+
+// ErrSilent matches the error of a program that has passed its timeout.
+var ErrSilent = errors.New("the program fell silent")
+
+type silence struct{ error }
+
+func (silence) Is(target error) bool { return target == ErrSilent }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -56,8 +57,9 @@ func TestFailuresSayWhatHappened(t *testing.T) {
 		want    string
 	}{
 		{"echo one >&2; echo two >&2; exit 3", 0, "sh exited with status 3; its stderr ends: two\n    one\n    two"},
-		{`printf '10%%\r20%%\rout of memory\n' >&2; exit 3`, 0, "sh exited with status 3; its stderr ends: out of memory"},
-		{"kill -KILL $$", 0, "sh was killed by SIGKILL"},
+		{`printf '10%%\r20%%\rout of memory\n' >&2; exit 3`, 0, "sh exited with status 3; its stderr ends: out of memory\n    10%\n    20%\n    out of memory"},
+		{"kill -KILL $$", 0, "sh was killed by SIGKILL, " + likelyCauses[syscall.SIGKILL]},
+		{`printf 'Traceback (most recent call last):\n  File "a"\nKeyError: 1\n' >&2; yes a warning | head -20 >&2; exit 1`, 0, "KeyError: 1" + strings.Repeat("\n    a warning", tailLines)},
 		{"sleep 600 & exit 4", 0, "sh exited with status 4"},
 		{"seq 100000 >&2; exit 1", 0, "    99999\n    100000"},
 		{"printf half; exec sleep 600", brief, "sh sent no line for 100ms; have it flush each one, or raise env.timeout"},

@@ -3,10 +3,11 @@ package child
 import (
 	"context"
 	"io"
-	"rlsweep/sweep/internal/machine"
 	"slices"
 	"sync"
 	"time"
+
+	"rlsweep/sweep/internal/machine"
 )
 
 // Family is all the programs of one job. It reaches them through the context, since
@@ -15,6 +16,12 @@ type Family struct {
 	Log io.Writer // gets their stderr; it must be safe for concurrent use
 	// Variables as KEY=VALUE. This process's own beat Defaults, and Env beats those.
 	Defaults, Env []string
+	PythonPath    []string // folders that come first on it
+	Launch        Launch
+	Patient       bool // no timeout applies, as someone is debugging
+
+	// Prepare, if set, may change each command that has no folder of its own.
+	Prepare func(*Command) error
 
 	mu       sync.Mutex
 	programs []string
@@ -67,4 +74,11 @@ func (f *Family) CPUTime() time.Duration {
 		total += machine.TreeTime(keeper)
 	}
 	return total
+}
+
+func (f *Family) limit(timeout time.Duration) time.Duration {
+	if f.Patient {
+		return 0
+	}
+	return timeout
 }

@@ -119,9 +119,9 @@ func reapUntil(program int) (status syscall.WaitStatus) {
 func describe(status syscall.WaitStatus) ending {
 	switch code := status.ExitStatus(); {
 	case status.Signaled():
-		return ending{Problem: "was killed by " + unix.SignalName(status.Signal()), Signalled: true}
+		return ending{Problem: "was killed by " + unix.SignalName(status.Signal()), Signalled: true, Signal: status.Signal()}
 	case code != 0:
-		return ending{Problem: fmt.Sprintf("exited with status %d", code), Signalled: code > 128}
+		return ending{Problem: fmt.Sprintf("exited with status %d", code), Signalled: code > 128, Signal: syscall.Signal(max(0, code-128))}
 	}
 	return ending{}
 }

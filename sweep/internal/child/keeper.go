@@ -1,6 +1,7 @@
 package child
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -19,6 +20,7 @@ type keeper struct {
 	pid           int
 	stdin, stdout *os.File // the program's
 	stderr        tail
+	printed       lineWriter
 	lifeline      *os.File    // the keeper stops the program when this closes
 	saving        atomic.Bool // the program is in its grace
 	renewed       atomic.Bool // its timeout is to start again
@@ -32,16 +34,12 @@ type keeper struct {
 type ending struct {
 	Problem   string // empty for exit status 0
 	Signalled bool
+	Signal    syscall.Signal // that killed it, or the program that its shell ran
 }
 
 // defaultEnv holds a job to one core, and spares Python programs from flushing.
 // The user's own values win.
 func defaultEnv() []string { return []string{"OMP_NUM_THREADS=1", "PYTHONUNBUFFERED=1"} }
-
-// environment is the variables that a command starts with. Later ones beat earlier ones.
-func (f *Family) environment(command Command) []string {
-	return slices.Concat(defaultEnv(), f.Defaults, os.Environ(), f.Env, command.Env)
-}
 
 func startKeeper(ctx context.Context, command Command) (*keeper, error) {
 	self, err := executable()
@@ -57,6 +55,7 @@ func startKeeper(ctx context.Context, command Command) (*keeper, error) {
 
 	family := familyOf(ctx)
 	k := &keeper{stdin: write[stdin], stdout: read[stdout], lifeline: write[lifeline], ended: make(chan struct{})}
+	k.printed.to = cmp.Or(command.Printed, io.Discard)
 	k.cut = sync.OnceFunc(func() {
 		if ctx.Err() != nil && command.Grace > 0 {
 			k.saving.Store(true)
@@ -65,9 +64,9 @@ func startKeeper(ctx context.Context, command Command) (*keeper, error) {
 		closeAll(k.lifeline)
 	})
 	process := &exec.Cmd{
-		Path: self, Args: append([]string{keeperName}, command.Args...), Dir: command.Dir,
-		Env:   append(family.environment(command), graceVariable+"="+command.Grace.String()),
-		Stdin: read[stdin], Stdout: write[stdout], Stderr: io.MultiWriter(&k.stderr, family.Log),
+		Path: self, Args: append([]string{keeperName}, family.Launch.Command(command.Args)...), Dir: command.Dir,
+		Env:   slices.Concat(os.Environ(), Variables(ctx, command), []string{graceVariable + "=" + command.Grace.String()}),
+		Stdin: read[stdin], Stdout: write[stdout], Stderr: io.MultiWriter(&k.stderr, family.Log, &k.printed),
 		ExtraFiles: []*os.File{read[lifeline], write[report]},
 		// A group of its own, so that Ctrl-C reaches this process alone.
 		SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
@@ -99,6 +98,8 @@ func (k *keeper) watch(ctx context.Context, process *exec.Cmd, report *os.File) 
 	// In case the keeper was killed. Until Wait, its id cannot pass to another group.
 	_ = syscall.Kill(-process.Process.Pid, syscall.SIGKILL)
 	_ = process.Wait() // the keeper's own status says nothing of the program
+	k.printed.flush()
+	k.stderr.follows.flush()
 	familyOf(ctx).leave(k.pid, process.ProcessState.UserTime()+process.ProcessState.SystemTime())
 }
 

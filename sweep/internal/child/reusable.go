@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -33,8 +32,8 @@ type Reusable struct {
 // [Reusable], if it applies their own variables, those that start with SWEEP_, itself.
 // The slot is part of the identity, since a program may read it as it starts.
 func Identity(ctx context.Context, command Command) (identity string, own map[string]string) {
-	words, own := slices.Clone(command.Args), map[string]string{}
-	for _, variable := range familyOf(ctx).environment(command) {
+	words, own := LaunchOf(ctx).Command(command.Args), map[string]string{}
+	for _, variable := range Variables(ctx, command) {
 		name, value, _ := strings.Cut(variable, "=")
 		if strings.HasPrefix(name, "SWEEP_") {
 			own[name] = value
@@ -103,7 +102,7 @@ func (r *Reusable) Ask(request, reply any) error {
 		if json.Unmarshal(r.lines.Bytes(), reply) == nil {
 			return nil
 		}
-		r.Chatter(r.lines.Bytes())
+		r.Chatter()
 	}
 	if errors.Is(r.lines.Err(), os.ErrDeadlineExceeded) {
 		return r.Fail(r.silence(r.command.Timeout))
@@ -138,7 +137,7 @@ func (r *Reusable) Lend(ctx context.Context, timeout time.Duration) bool {
 	family.join(r.program, r.pid)
 	r.family.Store(family)
 	r.stderr.direct(family.Log)
-	r.command.Timeout, r.unhook = timeout, context.AfterFunc(ctx, r.end)
+	r.command.Timeout, r.unhook = family.limit(timeout), context.AfterFunc(ctx, r.end)
 	return true
 }
 

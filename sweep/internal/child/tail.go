@@ -1,16 +1,19 @@
 package child
 
 import (
-	"bytes"
 	"strings"
 )
 
-const tailBytes = 2048
+// A message quotes no more of a program's output than this; its log has the rest.
+const tailBytes, tailLines = 2048, 10
 
 // tail keeps the end of what is written to it.
 type tail struct {
 	end []byte
 	cut bool
+
+	follows lineWriter
+	cause   traceback
 }
 
 func (t *tail) Write(data []byte) (int, error) {
@@ -18,23 +21,38 @@ func (t *tail) Write(data []byte) (int, error) {
 	if extra := len(t.end) - tailBytes; extra > 0 {
 		t.end, t.cut = append(t.end[:0], t.end[extra:]...), true
 	}
-	return len(data), nil
+	t.follows.to = &t.cause
+	return t.follows.Write(data)
 }
 
-// quote gives the whole lines, indented, as the end of a message. The last also
-// comes first, since long lists of failures show one line of each.
-func (t *tail) quote(stream string) string {
-	end := bytes.TrimSpace(t.end)
-	if _, whole, found := bytes.Cut(end, []byte("\n")); found && t.cut {
-		end = whole
+// lines returns the last whole ones.
+func (t *tail) lines() []string {
+	lines := strings.FieldsFunc(strings.ToValidUTF8(strings.TrimSpace(string(t.end)), "?"), func(c rune) bool { return c == '\n' || c == '\r' })
+	if t.cut && len(lines) > 1 {
+		lines = lines[1:]
 	}
-	if len(end) == 0 {
+	return lines[max(0, len(lines)-tailLines):]
+}
+
+func (t *tail) headline(stream string) string {
+	if lines := t.lines(); len(lines) > 0 {
+		return "; its " + stream + " ends: " + lines[len(lines)-1]
+	}
+	return ""
+}
+
+// quote gives the lines, indented, as the end of a message.
+func (t *tail) quote() (text string) {
+	for _, line := range t.lines() {
+		text += "\n    " + line
+	}
+	return text
+}
+
+// quoteUnless leaves out a single line that has been said.
+func (t *tail) quoteUnless(said string) string {
+	if lines := t.lines(); len(lines) == 1 && strings.Contains(said, lines[0]) {
 		return ""
 	}
-	text := strings.ToValidUTF8(string(end), "?")
-	last := text[1+strings.LastIndexAny(text, "\r\n"):]
-	if !strings.Contains(text, "\n") {
-		return "; its " + stream + " ends: " + last
-	}
-	return "; its " + stream + " ends: " + last + "\n    " + strings.ReplaceAll(text, "\n", "\n    ")
+	return t.quote()
 }

@@ -39,6 +39,8 @@ type Options struct {
 	Sbatch, Command          []string
 	Out, Log                 io.Writer
 
+	// HoldCode comes before anything is decided or queued, and may change the plan's ids.
+	HoldCode func(context.Context) error
 	// Wait, if set, follows the arrays once they are submitted. again is the command that finishes the sweep.
 	Wait func(ctx context.Context, again string) error
 }
@@ -91,6 +93,11 @@ func newSubmission(ctx context.Context, sweep schedule.Sweep, o Options, assumed
 		fmt.Fprintf(o.Log, "warning: this cluster takes arrays of at most %s, so each gets more jobs\n", words.Counted(s.maxTasks, "task"))
 	}
 	s.chain = order.Chain{Sbatch: s.sbatch, Command: o.Command, Variables: slurm.Followed(os.Environ()), Tasks: o.Tasks, Throttle: o.Throttle, MaxTasks: s.maxTasks}
+	if o.HoldCode != nil {
+		if err := o.HoldCode(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if !o.DryRun {
 		sweep = sweep.Bound(o.Version)
 	}

@@ -7,6 +7,7 @@ import (
 	"rlsweep/physics"
 	"rlsweep/results"
 	"rlsweep/rl"
+	"rlsweep/sweep/internal/child"
 	"rlsweep/sweep/internal/trainer"
 	"rlsweep/sweep/remote"
 )
@@ -25,6 +26,7 @@ func CommonTopic() Topic {
 		declareLength(p, &rl.Session{}, nil, 0, false)
 		new(Share).declare(p)
 		declareOutputs(p, new(results.Outputs), false)
+		declareLaunch(p, new(child.Launch), true)
 		new(Saving).declare(p, false)
 		declareLabel(p, "the agent's name")
 	})

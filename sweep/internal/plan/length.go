@@ -2,10 +2,11 @@ package plan
 
 import (
 	"cmp"
-	"rlsweep/param"
-	"rlsweep/results"
 	"slices"
 	"strconv"
+
+	"rlsweep/param"
+	"rlsweep/results"
 )
 
 // Saving says which snapshots a job keeps. It leaves the job's rows, and so its identity, alone.
@@ -47,6 +48,9 @@ func (r *Resolver) Shorten(config Config, length int) (Config, error) {
 	given[key] = Value{Texts: []string{strconv.Itoa(length)}}
 	resolution := r.Resolve(given)
 	short := r.Config(&resolution)
+	if config.Users != nil {
+		short = short.UnderCode(config.Users.Version)
+	}
 	short.Label, short.Varying, short.Outputs = config.Label, config.Varying, results.Outputs{}
 	short.Saving = Saving{Seconds: config.Saving.Seconds, Bytes: short.Saving.Bytes, Promoted: true, Carried: onTheWay(config.Outputs)}
 	return short, resolution.err()
@@ -61,7 +65,7 @@ func (r *Resolver) lineage(res *Resolution) string {
 		}
 	}
 	shortest := Config{AgentRevision: res.AgentRevision, EnvRevision: res.EnvRevision}
-	r.encoder.identify(&shortest, values)
+	r.relatives.identify(&shortest, values)
 	return shortest.ID
 }
 

@@ -13,11 +13,13 @@ import (
 	"rlsweep/results"
 	"rlsweep/results/score"
 	"rlsweep/rl"
+	"rlsweep/sweep/internal/code"
 )
 
 // Plan is every config of a grid on every seed.
 type Plan struct {
 	Name    string
+	Text    []byte `json:"-"` // of the grid file
 	Seeds   []int64
 	Configs []Config
 	Varying []string // the grid's keys whose values differ between configs
@@ -28,6 +30,7 @@ type Plan struct {
 	Sampled bool       // the grid has a search or halving
 	Set     []string   // what --set laid over the grid
 	Slurm   Slurm
+	Code    *code.Edition // nil if it runs none of the user's
 }
 
 // Race gives further seeds only to the configs that could still be the best.
@@ -52,6 +55,7 @@ type Config struct {
 	Episodes, TotalSteps       int      // at most one is set
 	Varying                    []string // its plan's
 	Runs                       Runs
+	Users                      *Users // nil if it runs no other program
 	Share                      Share
 	GraceSeconds               float64  // that its program may take to save
 	Given                      []string // the keys that the grid sets

@@ -8,6 +8,7 @@ import (
 	"rlsweep/param"
 	"rlsweep/physics"
 	"rlsweep/rl"
+	"rlsweep/sweep/internal/child"
 	"rlsweep/sweep/internal/trainer"
 	"rlsweep/sweep/remote"
 )
@@ -25,8 +26,11 @@ type Setup struct {
 	Lineage                    string // an id that configs share if they differ only in length
 
 	// For the user's own trainer, in place of Session.Agent.
-	Trainer *trainer.Settings
-	Request trainer.Request
+	Trainer  *trainer.Settings
+	Request  trainer.Request
+	Training string // an id that configs share if they differ only in how its logs are read
+
+	Launch child.Launch
 }
 
 // Resolution is what one value for each given key comes to.
@@ -36,17 +40,18 @@ type Resolution struct {
 	// those before it.
 	param.Resolved
 
-	config Config
-	stored int // how many of Values go into Params
+	config   Config
+	patterns []string // of further files that are code
+	stored   int      // how many of Values go into Params
 }
 
 // Resolver resolves configs. It is used by one goroutine.
 type Resolver struct {
-	catalog  Catalog
-	freeForm map[owner]freeForm
-	encoder  encoder
-	values   []param.Value
-	reals    map[string]string // the JSON of the last resolution's free-form values that hold the like of 1.0
+	catalog            Catalog
+	freeForm           map[owner]freeForm
+	encoder, relatives encoder // the latter for the ids that configs share
+	values             []param.Value
+	reals              map[string]string // the JSON of the last resolution's free-form values that hold the like of 1.0
 }
 
 // NewResolver returns a resolver for the catalog's agents and environments.
@@ -75,6 +80,7 @@ func (r *Resolver) Resolve(given map[string]Value) Resolution {
 	}
 	res.add("", param.Resolve(common, res.config.Share.declare))
 	res.dropUnset(given, isShareKey)
+	r.resolveLaunch(&res, given)
 	res.Values[0] = param.Value{Key: Env, Value: res.config.Env}
 	res.Values[1] = param.Value{Key: Agent, Value: res.config.Agent}
 	res.stored = len(res.Values)
@@ -101,6 +107,7 @@ func (r *Resolver) Config(res *Resolution) Config {
 	if len(r.reals) > 0 {
 		c.Params = r.encoder.paramsWith(r.reals)
 	}
+	c.Users = r.usersOf(res, &c)
 	return c
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"rlsweep/param"
+	"rlsweep/sweep/internal/code"
 )
 
 // Restore rebuilds the settings behind a config's Params.
@@ -16,8 +17,25 @@ func (c Catalog) Restore(params string) (Setup, error) {
 	}
 	r := NewResolver(c)
 	resolution := r.resolveStored(given)
-	resolution.Lineage = r.lineage(&resolution)
+	digest := nameOf(given[CodeKey])
+	resolution.Lineage = underCode(r.lineage(&resolution), digest)
+	if resolution.Trainer != nil {
+		resolution.Training = underCode(r.idWithout(&resolution, isReadKey), digest)
+	}
 	return resolution.Setup, resolution.err()
+}
+
+// Stored returns the config behind a job's params.
+func (r *Resolver) Stored(params string) (Config, error) {
+	given, err := parseParams(params)
+	if err != nil {
+		return Config{}, err
+	}
+	resolution := r.resolveStored(given)
+	if err := resolution.err(); err != nil {
+		return Config{}, err
+	}
+	return r.Config(&resolution).UnderCode(code.Version{Digest: nameOf(given[CodeKey])}), nil
 }
 
 // resolveStored resolves a job's params. A key that came after the job ran is

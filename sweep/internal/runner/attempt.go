@@ -15,6 +15,7 @@ import (
 	"rlsweep/rl"
 	"rlsweep/sweep/internal/activity"
 	"rlsweep/sweep/internal/child"
+	"rlsweep/sweep/internal/code"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -30,6 +31,9 @@ type attempt struct {
 	stopped  context.Context
 	log      *jobLog
 	programs child.Family
+	place    *place
+	use      *code.Use // nil if it runs no code of the user's
+	afresh   bool      // its program runs again, even if only reading has failed
 	began    time.Time
 	cpuStart float64
 	earlier  []results.Attempt
@@ -113,7 +117,7 @@ func (a *attempt) Attempts() []results.Attempt {
 	now.Began, now.Ended = a.began.UTC().Truncate(time.Second), time.Now().UTC().Truncate(time.Second)
 	now.CPUSeconds = threadSeconds() - a.cpuStart + a.programs.CPUTime().Seconds()
 	for _, program := range a.programs.Programs() {
-		if software := pythonSoftware(program); now.Software == nil {
+		if software := pythonSoftware(a.programs.Launch, program); now.Software == nil {
 			now.Software = software
 		}
 	}
@@ -130,7 +134,11 @@ func (a *attempt) Saving() (done func(further bool)) {
 	}
 }
 
-func (a *attempt) Interrupted() bool { return endsWithin(a.stopped, signalLag) }
+// Interrupted is asked once a program has ended well, so the next job need not wait for the answer.
+func (a *attempt) Interrupted() bool {
+	a.place.leave()
+	return endsWithin(a.stopped, signalLag)
+}
 
 // outputs are those that the job makes, which may be more than it must have.
 func (a *attempt) outputs() results.Outputs {

@@ -20,9 +20,11 @@ import (
 // of one run probe and warn once. It also keeps their Pythons warm. The zero value is
 // ready, and [Findings.Close] must be called.
 type Findings struct {
-	probes  sync.Map // an environment's settings → *probed
-	said    sync.Map // the warnings
-	pythons remote.Pool
+	probes   sync.Map // an environment's settings → *probed
+	said     sync.Map // the warnings
+	holds    sync.Map // of the user's code, by id
+	openings sync.Map // by program
+	pythons  remote.Pool
 }
 
 // Close stops the programs that were kept for later jobs.
@@ -40,7 +42,9 @@ func (r *run) probe(ctx context.Context, config *plan.Config, s rl.Session) prob
 	p.once.Do(func() {
 		// As the first worker's job, so that such a job can use its Python afterwards.
 		family := child.Family{Log: io.Discard}
-		family.Defaults, family.Env = (&place{Share: plan.Share{CPUs: config.Share.CPUs}}).variables()
+		if r.joinFamily(&family, config, &place{Share: plan.Share{CPUs: config.Share.CPUs}}) != nil {
+			return // the job tells of it
+		}
 		trial := prober{settings: s.Env, maxSteps: s.MaxSteps, pythons: &r.Findings.pythons}
 		if p.report = trial.run(family.Adopt(ctx), remote.IsGym(config.Env)); p.report.Difference != "" {
 			r.warn(config.Env + " does not repeat: " + p.report.Difference + ", given the same seed and actions. " +
@@ -66,7 +70,7 @@ func envSettings(config *plan.Config) string {
 	var params map[string]json.RawMessage
 	_ = json.Unmarshal([]byte(config.Params), &params) // they were restored before
 	maps.DeleteFunc(params, func(key string, _ json.RawMessage) bool {
-		return key != plan.Env && !strings.HasPrefix(key, plan.EnvPrefix)
+		return key != plan.Env && !strings.HasPrefix(key, plan.EnvPrefix) && !strings.HasPrefix(key, plan.VariablesPrefix) && key != plan.CodeKey
 	})
 	text, _ := json.Marshal(params)
 	return string(text)

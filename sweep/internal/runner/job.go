@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"time"
 
+	"rlsweep/results"
 	"rlsweep/rl"
+	"rlsweep/sweep/internal/code"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -20,13 +23,16 @@ func (r *run) one(ctx context.Context, job plan.Job, t training, place *place) e
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if t.exclusive() {
-		if err := r.awaitTurn(ctx, job); err != nil {
+	if id := t.exclusive(job); id != "" {
+		release, err := r.awaitTurn(ctx, job, id)
+		if err != nil {
 			return err
 		}
+		defer release()
 	}
 	outputs := job.Config.Outputs
-	if state := r.folder.State(job.ID, outputs); !toDo(state, r.RetryFailed) {
+	state := r.folder.State(job.ID, outputs)
+	if !toDo(state, r.RetryFailed) {
 		r.tracker.skip(job, state)
 		return nil
 	}
@@ -35,23 +41,30 @@ func (r *run) one(ctx context.Context, job plan.Job, t training, place *place) e
 	}
 	a, end := r.begin(ctx, job)
 	defer end()
-	a.programs.Defaults, a.programs.Env = place.variables()
-	result, err := a.train(a.programs.Adopt(ctx), t)
+	a.place, a.afresh = place, r.RetryFailed && state == results.Failed
+	result, err := a.train(ctx, t)
 	attempts := a.Attempts()
-	switch {
+	switch changed, isChanged := errors.AsType[code.ChangedError](err); {
+	case isChanged:
+		r.withheld.add(fmt.Errorf("%w, so the jobs that are left stay pending; undo the edit, or start the sweep again", changed))
+		r.tracker.abandon(job)
+		return nil
 	case err == nil:
-		err = keep(job, func() error { return r.folder.Save(Stored(job), a.outputs(), result, attempts...) })
+		err = keep(job, func() error {
+			return r.folder.SaveStream(Stored(job), a.outputs(), result.Result, result.episodes, attempts...)
+		})
 	case errors.Is(err, rl.ErrDiverged):
-		err = Blame(job, err)
-		lost := keep(job, func() error { return r.folder.Failures().SaveDiverged(Stored(job), err, result, attempts...) })
+		err, result.Episodes = Blame(job, err), slices.Collect(result.episodes)
+		r.noteOutcome(job, nil)
+		lost := keep(job, func() error { return r.folder.Failures().SaveDiverged(Stored(job), err, result.Result, attempts...) })
 		t.tidy(a)
 		r.tracker.end(job, errors.Join(err, lost))
 		return r.stopIfRecurring(lost)
-	case a.Interrupted():
+	case endsWithin(ctx, signalLag):
 		r.tracker.abandon(job)
 		return ctx.Err()
 	}
-	if err == nil {
+	if r.noteOutcome(job, err); err == nil {
 		t.tidy(a)
 		r.tracker.end(job, nil)
 		return nil
@@ -74,11 +87,20 @@ func endsWithin(ctx context.Context, wait time.Duration) bool {
 	}
 }
 
-func (a *attempt) train(ctx context.Context, t training) (_ rl.Result, err error) {
+func (a *attempt) train(ctx context.Context, t training) (result trained, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	return t.train(ctx, a)
+	if err := a.joinFamily(&a.programs, a.job.Config, a.place); err != nil {
+		return trained{}, err
+	}
+	if a.job.Config.Users.Watched() {
+		if err := a.watchCode(t.words(a.job)); err != nil {
+			return trained{}, err
+		}
+		defer func() { err = a.endWatch(t, err) }()
+	}
+	return t.train(a.programs.Adopt(ctx), a)
 }

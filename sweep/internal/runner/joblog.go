@@ -30,6 +30,7 @@ type jobLog struct {
 
 	mu      sync.Mutex
 	pending []byte
+	headed  bool
 	timer   *time.Timer // nil until the first write
 }
 
@@ -38,19 +39,28 @@ func newJobLog(folder *results.Folder, jobID string) *jobLog {
 	return &jobLog{folder: folder, jobID: jobID, began: time.Now()}
 }
 
+// Announce begins the attempt's part of the log with the command line of its program.
+func (l *jobLog) Announce(line string) { l.add(" "+line, nil) }
+
 // Write never fails.
 func (l *jobLog) Write(text []byte) (int, error) {
+	l.add("", text)
+	return len(text), nil
+}
+
+func (l *jobLog) add(commandLine string, text []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.timer == nil {
-		host, _ := os.Hostname()
-		l.pending = fmt.Appendf(nil, "[sweep: attempt on %s at %s]\n", host, l.began.UTC().Format(time.RFC3339))
 		l.timer = time.AfterFunc(flushDelay, l.Flush)
 	} else if len(l.pending) == 0 {
 		l.timer.Reset(flushDelay)
 	}
+	if !l.headed || commandLine != "" {
+		host, _ := os.Hostname()
+		l.headed, l.pending = true, fmt.Appendf(l.pending, "[sweep: attempt on %s at %s]%s\n", host, l.began.UTC().Format(time.RFC3339), commandLine)
+	}
 	l.pending = shorten(append(l.pending, text...))
-	return len(text), nil
 }
 
 // Flush writes what has been printed so far.

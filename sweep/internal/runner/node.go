@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,21 @@ import (
 	"rlsweep/sweep/internal/plan"
 )
 
-const devicesVariable = "CUDA_VISIBLE_DEVICES"
+// deviceVariables list the GPUs that a process may use. On AMD nodes Slurm may set only the last.
+var deviceVariables = []string{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"}
+
+// devicesVariable is the one by which GPUs are shared out. The others count within ROCR's list,
+// so if several are set, only one may be narrowed.
+func devicesVariable() string {
+	for _, name := range deviceVariables {
+		if os.Getenv(name) != "" {
+			return name
+		}
+	}
+	return deviceVariables[0]
+}
+
+func visibleDevices() string { return os.Getenv(devicesVariable()) }
 
 // node shares out the process's CPUs and GPUs among running jobs, and numbers those.
 type node struct {
@@ -30,6 +45,7 @@ type place struct {
 	plan.Share
 	slot    int
 	devices []string
+	leave   func() // gives it up, with its worker; may be called again
 }
 
 // newNode takes a list of devices as CUDA does, to which -1 ends it.
@@ -51,7 +67,7 @@ func (n *node) check(s plan.Share) error {
 		return nil
 	}
 	return fmt.Errorf("gpus_per_job is %v, and %s lists %d; list this machine's GPUs there, like 0,1, or ask Slurm for them, like --gres=gpu:%.0f",
-		s.GPUs, devicesVariable, len(n.devices), math.Ceil(s.GPUs))
+		s.GPUs, devicesVariable(), len(n.devices), math.Ceil(s.GPUs))
 }
 
 // take waits until a job that passed check fits beside those under way.
@@ -92,7 +108,7 @@ func (n *node) seat(s plan.Share) *place {
 	if !slices.Contains(n.places, nil) {
 		n.places = append(n.places, nil)
 	}
-	p := &place{s, slices.Index(n.places, nil), free[:wanted]}
+	p := &place{Share: s, slot: slices.Index(n.places, nil), devices: free[:wanted]}
 	n.places[p.slot] = p
 	return p
 }
@@ -109,7 +125,7 @@ func (n *node) release(p *place) {
 func (p *place) variables() (defaults, variables []string) {
 	variables = []string{"SWEEP_SLOT=" + strconv.Itoa(p.slot)}
 	if p.GPUs > 0 {
-		variables = append(variables, devicesVariable+"="+strings.Join(p.devices, ","))
+		variables = append(variables, devicesVariable()+"="+strings.Join(p.devices, ","))
 	}
 	if p.CPUs > 0 {
 		defaults = []string{"OMP_NUM_THREADS=" + strconv.Itoa(p.CPUs)}

@@ -2,26 +2,26 @@ package runner
 
 import (
 	"encoding/json"
-	"path/filepath"
-	"regexp"
+	"strings"
 	"sync"
 
 	"rlsweep/scripts"
+	"rlsweep/sweep/internal/child"
 )
 
 var (
-	pythonName = regexp.MustCompile(`^python[\d.]*$`)
-	pythons    sync.Map // what asks each program, once
+	pythons sync.Map // what asks each program, once
 )
 
 // pythonSoftware returns the versions of Python and of the RL packages that it has, if
 // program is a Python.
-func pythonSoftware(program string) map[string]string {
-	if !pythonName.MatchString(filepath.Base(program)) {
+func pythonSoftware(launch child.Launch, program string) map[string]string {
+	if !child.IsPython(program) && program != launch.GymPython() {
 		return nil
 	}
-	once, _ := pythons.LoadOrStore(program, sync.OnceValue(func() (versions map[string]string) {
-		_ = json.Unmarshal([]byte(ask(program, "-c", scripts.Versions)), &versions)
+	words := launch.Command([]string{program, "-c", scripts.Versions})
+	once, _ := pythons.LoadOrStore(strings.Join(words, " "), sync.OnceValue(func() (versions map[string]string) {
+		_ = json.Unmarshal([]byte(ask(words[0], words[1:]...)), &versions)
 		return versions
 	}))
 	return once.(func() map[string]string)()

@@ -16,11 +16,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"rlsweep/results"
 	"rlsweep/sweep/internal/machine"
@@ -70,7 +70,8 @@ func Run(ctx context.Context, dir string, jobs []plan.Job, o Options) (Summary, 
 		defer o.Findings.Close()
 	}
 	r := &run{Options: o, folder: results.Open(dir, o.Version), tracker: newTracker(dir, jobs, o), memory: newBudget()}
-	r.node = newNode(machine.CPUs(), os.Getenv(devicesVariable))
+	r.node = newNode(machine.CPUs(), visibleDevices())
+	r.Workers = cmp.Or(r.Workers, machine.CPUs())
 	defer r.memory.limitGarbage()()
 	defer r.folder.Anchor()()
 	ended := make(chan error, 1)
@@ -96,27 +97,40 @@ func Run(ctx context.Context, dir string, jobs []plan.Job, o Options) (Summary, 
 
 type run struct {
 	Options
-	folder  *results.Folder
-	tracker *tracker
-	memory  budget
-	node    *node
-	saving  sync.RWMutex // read-locked by each job that the run must wait for
+	folder   *results.Folder
+	tracker  *tracker
+	memory   budget
+	node     *node
+	withheld withheld
+	turns    sync.Map     // a channel for each training, which the job that runs it fills
+	saving   sync.RWMutex // read-locked by each job that the run must wait for
 }
 
 func (r *run) all(ctx context.Context, jobs []plan.Job) error {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(r.Workers, machine.CPUs()))
-	for _, job := range jobs {
-		if ctx.Err() != nil {
+	workers := semaphore.NewWeighted(int64(r.Workers))
+	for _, job := range r.openingFirst(jobs) {
+		if workers.Acquire(ctx, 1) != nil || ctx.Err() != nil {
 			break
 		}
-		group.Go(func() error { return r.admit(ctx, job) })
+		group.Go(func() error {
+			leave := sync.OnceFunc(func() { workers.Release(1) })
+			err := r.admit(ctx, job, leave)
+			if err == nil { // else no other job may start
+				leave()
+			}
+			return err
+		})
 	}
-	return group.Wait()
+	return cmp.Or(group.Wait(), r.withheld.err())
 }
 
 // admit runs a job once there is room for it, and fails one that can never fit.
-func (r *run) admit(ctx context.Context, job plan.Job) error {
+// The job may give up its worker early, with leaveWorker.
+func (r *run) admit(ctx context.Context, job plan.Job, leaveWorker func()) error {
+	if r.isHopeless(job) {
+		return nil
+	}
 	setup, err := r.Catalog.Restore(job.Config.Params)
 	if err != nil {
 		r.fail(job, Blame(job, err))
@@ -140,6 +154,11 @@ func (r *run) admit(ctx context.Context, job plan.Job) error {
 	if err != nil {
 		return err
 	}
+	leave = sync.OnceFunc(leave)
 	defer leave()
+	place.leave = func() {
+		leave()
+		leaveWorker()
+	}
 	return r.one(ctx, job, newTraining(setup), place)
 }

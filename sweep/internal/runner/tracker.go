@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -10,7 +11,7 @@ import (
 	"rlsweep/sweep/internal/progress"
 )
 
-// failuresInFull is how many failures are logged whole; of the rest, the first line is.
+// failuresInFull is how many kinds of failure are logged whole; of the rest, the first line is.
 const failuresInFull = 3
 
 // tracker tells everyone who follows a run what has become of its jobs.
@@ -21,7 +22,7 @@ type tracker struct {
 
 	mu             sync.Mutex
 	summary        Summary
-	logged         int
+	inFull         []string // the kinds of failure that have been logged whole
 	work, workDone float64
 	closed         bool // jobs that were left behind are no longer heard
 }
@@ -108,8 +109,12 @@ func (t *tracker) count(done bool) {
 
 func (t *tracker) log(job plan.Job, failure error) {
 	reason := strings.TrimSpace(failure.Error())
-	if t.logged++; t.logged > failuresInFull {
-		reason, _, _ = strings.Cut(reason, "\n")
+	headline, _, _ := strings.Cut(reason, "\n")
+	kind, _, _ := strings.Cut(particulars.ReplaceAllString(headline, "0"), " [")
+	if len(t.inFull) == failuresInFull || slices.Contains(t.inFull, kind) {
+		reason = headline
+	} else {
+		t.inFull = append(t.inFull, kind)
 	}
 	t.bar.Printf("%s failed: %s\n", name(job), strings.ReplaceAll(reason, "\n", "\n    "))
 }

@@ -2,6 +2,10 @@ package runner
 
 import (
 	"context"
+	"iter"
+	"math"
+	"slices"
+
 	"rlsweep/results"
 	"rlsweep/rl"
 	"rlsweep/sweep/internal/plan"
@@ -11,11 +15,21 @@ import (
 
 // training is whatever makes a job's rows.
 type training interface {
-	// exclusive reports whether two attempts at once would mix their files.
-	exclusive() bool
-	train(context.Context, *attempt) (rl.Result, error)
+	// exclusive names what no two attempts may have at once, lest they mix their files; or nothing.
+	exclusive(plan.Job) string
+	// words is the command of the user's that it runs, if any.
+	words(plan.Job) []string
+	train(context.Context, *attempt) (trained, error)
 	// tidy removes what was kept for another attempt, once the job's outcome is stored.
 	tidy(*attempt)
+	// discard sees that no later attempt builds on this one.
+	discard(*attempt)
+}
+
+// trained is a result whose episodes may be too many to hold.
+type trained struct {
+	rl.Result
+	episodes iter.Seq[rl.Episode]
 }
 
 func newTraining(setup plan.Setup) training {
@@ -28,9 +42,11 @@ func newTraining(setup plan.Setup) training {
 // byAgent is the training of a built-in agent, in this process.
 type byAgent plan.Setup
 
-func (byAgent) exclusive() bool { return false }
+func (byAgent) exclusive(plan.Job) string { return "" }
 
-func (t byAgent) train(ctx context.Context, a *attempt) (rl.Result, error) {
+func (byAgent) words(job plan.Job) []string { return job.Config.Users.Words }
+
+func (t byAgent) train(ctx context.Context, a *attempt) (trained, error) {
 	session, job, outputs := t.Session, a.job, a.outputs()
 	session.Seed, session.CheckpointEvery = job.Seed, outputs.CheckpointEvery
 	session.EvalEpisodes, session.EvalEvery, session.EvalEverySteps = outputs.EvalEpisodes, outputs.EvalEvery, outputs.EvalEverySteps
@@ -39,10 +55,13 @@ func (t byAgent) train(ctx context.Context, a *attempt) (rl.Result, error) {
 	}
 	session.Env = a.spreadOut(ctx, job.Config, session)
 	session.Env = a.bound(session)
-	return t.snapshots(a).Train(ctx, session)
+	result, err := t.snapshots(a).Train(ctx, session)
+	return trained{result, slices.Values(result.Episodes)}, err
 }
 
 func (t byAgent) tidy(a *attempt) { t.snapshots(a).Finish(int(a.steps.Load())) }
+
+func (t byAgent) discard(a *attempt) { t.tidy(a) }
 
 func (t byAgent) snapshots(a *attempt) snapshot.Job {
 	return snapshot.Job{Job: Stored(a.job), Saving: a.job.Config.Saving, Lineage: results.JobID(t.Lineage, a.job.Seed), Folder: a.folder, Run: a}
@@ -51,16 +70,38 @@ func (t byAgent) snapshots(a *attempt) snapshot.Job {
 // byProgram is the training of the user's own program.
 type byProgram plan.Setup
 
-func (t byProgram) exclusive() bool { return t.Trainer.HasDir(t.Request) }
+func (t byProgram) exclusive(job plan.Job) string {
+	if !t.Trainer.HasDir(t.Request) {
+		return ""
+	}
+	return results.JobID(t.Training, job.Seed)
+}
 
-func (t byProgram) train(ctx context.Context, a *attempt) (rl.Result, error) {
-	job := trainer.Job{Request: t.Request, Folder: a.folder, Attempt: a}
-	job.JobID, job.Seed = a.job.ID, a.job.Seed
-	result, err := t.Trainer.Run(ctx, job)
+func (t byProgram) request(job plan.Job) trainer.Request {
+	request := t.Request
+	request.JobID, request.Seed = job.ID, job.Seed
+	return request
+}
+
+func (t byProgram) words(job plan.Job) []string { return t.Trainer.Words(t.request(job)) }
+
+func (t byProgram) job(a *attempt) trainer.Job {
+	const garbage = 2 // the heap grows to so many times what is live
+	return trainer.Job{
+		Request: t.request(a.job), Training: results.JobID(t.Training, a.job.Seed), Folder: a.folder, Attempt: a, Code: a.use,
+		Starting: a.log.Announce, Afresh: a.afresh, MostBytes: int(min(a.memory.heap()/garbage, math.MaxInt64/2)),
+	}
+}
+
+func (t byProgram) train(ctx context.Context, a *attempt) (trained, error) {
+	reported, err := t.Trainer.Run(ctx, t.job(a))
+	result := trained{rl.Result{Evaluations: reported.Evaluations}, reported.Episodes}
 	if env := t.Session.Env; env != nil {
 		result.Env = env.Spec() // for its threshold of success
 	}
 	return result, err
 }
 
-func (byProgram) tidy(a *attempt) { trainer.Finish(a.folder, a.job.ID) }
+func (t byProgram) tidy(a *attempt) { t.Trainer.Finish(t.job(a)) }
+
+func (t byProgram) discard(a *attempt) { trainer.Discard(t.job(a)) }

@@ -106,7 +106,8 @@ func (b *bench) gather(jobs []plan.Job, rule score.Rule, hopeless hope) ([]score
 		case err != nil:
 			return nil, err
 		case o.Fate == score.Unread:
-			return nil, b.stopped("the logs of job %s could not be read, which says nothing of its config; mend that, and give the same command\n%s", job.ID, o.Why)
+			return nil, b.stopped("the logs of job %s could not be read, which says nothing of its config; mend read, which trains nothing again. "+
+				"If the program is at fault, --retry-failed runs it again, and a second such failure counts against its config\n%s", job.ID, o.Why)
 		case o.Fate == score.Failed && o.Tries < Tries:
 			return nil, nil
 		case o.Fate == score.Failed:

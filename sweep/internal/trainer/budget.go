@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -21,11 +22,16 @@ var errRunaway = errors.New("reported over")
 // budget sets what a program has reported against what it was asked for.
 type budget struct {
 	Request
+	mayStopEarly           bool
 	parallelEnvs, attempts int
 	logs                   int // of which each environment may write one
 
 	episodes, surplus, longest, bytes int
 	steps, sum                        float64 // the former cannot overflow
+}
+
+func (s *Settings) budget(request Request) budget {
+	return budget{Request: request, mayStopEarly: s.MayStopEarly, parallelEnvs: s.ParallelEnvs}
 }
 
 // spend counts an episode that came in a line of so many bytes.
@@ -49,18 +55,37 @@ func (b *budget) spend(e rl.Episode, bytes int) error {
 	return nil
 }
 
-// shortfall refuses a program that ended early.
+// shortError is that of a program which ended early.
+type shortError struct{ error }
+
+var errNoEpisode = errors.New("reported no episode; have it print a line like " + exampleLine +
+	" for each, or set read to the logs that it writes: monitor, tensorboard, wandb, csv, jsonl or text")
+
+// shortfall refuses a program that ended early. With several environments, half its steps may lie in unfinished episodes.
 func (b *budget) shortfall() error {
+	const remedy = "have it play them all, or set " + mayStopEarlyKey + ": true if it stops once it has solved the task"
 	switch {
 	case b.episodes == 0:
-		return errors.New("reported no episode; have it print a line like " + exampleLine + " for each, or set read to monitor, tensorboard or csv for the logs that it writes")
+		return errNoEpisode
+	case b.mayStopEarly:
 	case b.episodes < b.Episodes:
-		return fmt.Errorf("reported %d of the %d episodes asked for; have it play them all, or take episodes out of the grid", b.episodes, b.Episodes)
-	case b.steps+b.unreportedSteps() < float64(b.TotalSteps):
-		return fmt.Errorf("reported %.0f of the %d steps asked for; have it play them all, or take total_steps out of the grid. "+
-			"If the budget cut long episodes or many at once, set max_steps or %s", b.steps, b.TotalSteps, parallelEnvsKey)
+		return shortError{fmt.Errorf("reported %d of the %d episodes asked for; %s", b.episodes, b.Episodes, remedy)}
+	case b.steps+max(b.unreportedSteps(), b.steps) < float64(b.TotalSteps):
+		return shortError{fmt.Errorf("reported %.0f of the %d steps asked for; %s. If the budget cut long episodes or many at once, set max_steps or %s",
+			b.steps, b.TotalSteps, remedy, parallelEnvsKey)}
 	}
 	return nil
+}
+
+// reached reports whether the program has surely reported all that it was asked for.
+func (b *budget) reached() bool {
+	return b.Episodes > 0 && b.episodes >= b.Episodes || b.TotalSteps > 0 && b.steps >= float64(b.TotalSteps)
+}
+
+// nearlyReached also allows for the episodes that total_steps has cut.
+func (b *budget) nearlyReached() bool {
+	unfinished := max(1, b.parallelEnvs, b.logs) * b.longest
+	return b.reached() || b.TotalSteps > 0 && b.steps+float64(unfinished) > float64(b.TotalSteps)
 }
 
 // spentTwice reports whether the episodes after the kept ones are a whole run by themselves.
@@ -72,20 +97,30 @@ func (b *budget) spentTwice(kept Kept) bool {
 
 // trim drops the episodes past those asked for, so that the job is ranked on the same footing
 // as others. A program that only finished its last rollout keeps those after total_steps.
-func (b *budget) trim(result rl.Result) rl.Result {
+func (b *budget) trim(episodes iter.Seq[rl.Episode], most int, evaluations []rl.Evaluation) Result {
 	ignored := b.TotalSteps > 0 && b.steps > 2*float64(b.TotalSteps)
-	n, taken := 0, 0
-	for ; n < len(result.Episodes) && (b.Episodes == 0 || n < b.Episodes) && (!ignored || taken < b.TotalSteps); n++ {
-		taken += result.Episodes[n].Steps
+	n := min(most, cmp.Or(b.Episodes, most))
+	if taken := 0; ignored {
+		for e := range episodes {
+			if taken += e.Steps; taken >= b.TotalSteps {
+				n = min(n, e.Index+1)
+				break
+			}
+		}
 	}
-	result.Episodes = result.Episodes[:n]
-	result.Evaluations = slices.DeleteFunc(result.Evaluations, func(e rl.Evaluation) bool {
+	evaluations = slices.DeleteFunc(evaluations, func(e rl.Evaluation) bool {
 		return e.AfterEpisodes > n && (ignored || e.AfterEpisodes > 2*n)
 	})
-	for i, e := range result.Evaluations {
-		result.Evaluations[i].AfterEpisodes = min(e.AfterEpisodes, n)
+	for i, e := range evaluations {
+		evaluations[i].AfterEpisodes = min(e.AfterEpisodes, n)
 	}
-	return result
+	return Result{Evaluations: evaluations, Episodes: func(yield func(rl.Episode) bool) {
+		for e := range episodes {
+			if e.Index >= n || !yield(e) {
+				return
+			}
+		}
+	}}
 }
 
 // unreportedSteps is the most that an honest program may leave out: an unfinished

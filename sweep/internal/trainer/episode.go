@@ -1,21 +1,17 @@
 package trainer
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 
 	"rlsweep/rl"
+	"rlsweep/sweep/internal/trainer/internal/scriptlog"
 )
 
 const exampleLine = `{"return": 12.5, "steps": 200}`
-
-// stringOrNonFinite finds the NaN and Infinity that Python writes, though JSON has none.
-var stringOrNonFinite = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
 
 // parseEpisode reads the line that came so many seconds after the previous episode's.
 func parseEpisode(line []byte, previous rl.Episode, seconds float64) (rl.Episode, error) {
@@ -38,29 +34,21 @@ func parseEpisode(line []byte, previous rl.Episode, seconds float64) (rl.Episode
 	if math.IsNaN(e.Return) {
 		return e, fmt.Errorf("%w: the return of episode %d is not a finite number", rl.ErrDiverged, e.Index)
 	}
-	maps.DeleteFunc(r, func(_ string, value float64) bool { return math.IsNaN(value) })
 	e.Stats = rl.Stats(r)
 	return e, nil
 }
 
-// report is a line's numbers under dotted names, with NaN for what is null or not finite.
+// report is a line's numbers under dotted names, with NaN for what is not finite.
 type report map[string]float64
 
-func nonFiniteToNull(line []byte) []byte {
-	if !bytes.ContainsAny(line, "NI") { // as in most lines, and this is quicker
-		return line
-	}
-	return stringOrNonFinite.ReplaceAllFunc(line, func(match []byte) []byte {
-		if match[0] == '"' {
-			return match
-		}
-		return []byte("null")
-	})
-}
+// notFinite stands for Python's NaN and Infinity, which JSON lacks.
+const notFinite = "\x00"
+
+func asJSON(line []byte) []byte { return scriptlog.ReplaceNonFinite(line, `"\u0000"`) }
 
 func parseReport(line []byte) (report, error) {
 	var object map[string]any
-	if json.Unmarshal(nonFiniteToNull(line), &object) != nil {
+	if json.Unmarshal(asJSON(line), &object) != nil {
 		return nil, fmt.Errorf("is not an episode like %s, in JSON and on a line of its own", exampleLine)
 	}
 	r := report{}
@@ -68,12 +56,12 @@ func parseReport(line []byte) (report, error) {
 		return nil, err
 	}
 	for _, key := range []string{"return", "steps"} {
-		if _, ok := r[key]; !ok {
+		if _, ok := object[key]; !ok {
 			return nil, fmt.Errorf("has no %q; an episode is like %s", key, exampleLine)
 		}
 	}
 	for _, key := range []string{"steps", "env_seed", "updates"} {
-		if n := r[key]; !isCount(n) && (key == "steps" || !math.IsNaN(n)) {
+		if n, ok := r[key]; (!isCount(n) || !ok && key == "steps") && (key == "steps" || !math.IsNaN(n)) {
 			return nil, fmt.Errorf("must have a whole number from 0 up for %q", key)
 		}
 	}
@@ -98,7 +86,10 @@ func (r report) add(prefix string, object map[string]any) error {
 				r[name] = 1
 			}
 		case nil:
-			r[name] = math.NaN()
+		case string:
+			if r[name] = math.NaN(); value != notFinite {
+				return fmt.Errorf("must have a number, true or false for %q", name)
+			}
 		case map[string]any:
 			if err := r.add(name+".", value); err != nil {
 				return err

@@ -16,7 +16,7 @@ var goodLines = map[string]rl.Episode{
 	`{"return": 1, "steps": 2, "terminated": true, "env_seed": 7, "updates": 6, "train_seconds": 0.5}`: {
 		Index: 4, EnvSeed: 7, Return: 1, Steps: 2, Terminated: true, Updates: 6, Trained: true, PlaySeconds: 1.5, TrainSeconds: 0.5, Stats: rl.Stats{},
 	},
-	`{"return": 1, "steps": 2, "env_seed": null, "loss": 0.1, "kl": NaN, "low": -Infinity, "NaN count": 0, "eval": {"won": true}}`: {
+	`{"return": 1, "steps": 2, "env_seed": null, "loss": 0.1, "kl": null, "NaN count": 0, "eval": {"won": true}}`: {
 		Index: 4, EnvSeed: -1, Return: 1, Steps: 2, Updates: 5, PlaySeconds: 2, Stats: rl.Stats{"loss": 0.1, "NaN count": 0, "eval.won": 1},
 	},
 }
@@ -48,6 +48,13 @@ func TestLinesBecomeEpisodes(t *testing.T) {
 	}
 }
 
+func TestAMetricThatIsNotFiniteIsToldFromNone(t *testing.T) {
+	e, err := parseEpisode([]byte(`{"return": 1, "steps": 2, "kl": NaN, "low": -Infinity, "none": null}`), fourth, 2)
+	if err != nil || len(e.Stats) != 2 || !math.IsNaN(e.Stats["kl"]) || !math.IsNaN(e.Stats["low"]) {
+		t.Errorf("got %v, and %v", e.Stats, err)
+	}
+}
+
 func FuzzEpisode(f *testing.F) {
 	for line := range goodLines {
 		f.Add(line)
@@ -60,11 +67,7 @@ func FuzzEpisode(f *testing.F) {
 		if err != nil {
 			return
 		}
-		numbers := []float64{e.Return, e.PlaySeconds, e.TrainSeconds}
-		for _, value := range e.Stats {
-			numbers = append(numbers, value)
-		}
-		for _, x := range numbers {
+		for _, x := range []float64{e.Return, e.PlaySeconds, e.TrainSeconds} {
 			if math.IsNaN(x) || math.IsInf(x, 0) || e.Steps < 0 || e.Updates < 0 {
 				t.Fatalf("accepted %+v", e)
 			}

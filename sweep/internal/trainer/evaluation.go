@@ -25,7 +25,7 @@ type evaluations struct {
 // addEvaluation takes a line that came after so much training.
 func (v *evaluations) addEvaluation(line []byte, took time.Duration, episodes, steps int) error {
 	var object map[string]json.RawMessage
-	if json.Unmarshal(nonFiniteToNull(line), &object) != nil || len(object) != 1 {
+	if json.Unmarshal(asJSON(line), &object) != nil || len(object) != 1 {
 		return fmt.Errorf("sent %.200q, which must have all its fields under %q, like %s", line, evaluationKey, exampleEvaluation)
 	}
 	e, err := parseEpisode(object[evaluationKey], rl.Episode{}, took.Seconds())

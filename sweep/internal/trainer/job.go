@@ -4,25 +4,43 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 
 	"rlsweep/results"
 	"rlsweep/results/disk"
+	"rlsweep/rl"
 	"rlsweep/sweep/internal/activity"
+	"rlsweep/sweep/internal/code"
 )
 
 // Job is what a program is asked for, and the run that this is part of.
 type Job struct {
 	Request
-	Folder  *results.Folder
-	Attempt activity.Follower
+	Training string // an id that jobs share if they differ only in reading
+	Folder   *results.Folder
+	Attempt  activity.Follower
+	Starting func(commandLine string) // may be nil
+	Code     *code.Use                // nil if the program's code is not watched
+
+	Afresh    bool // the program runs again, even if it has ended well
+	MostBytes int  // of memory for reading its logs; 0 for no limit
+
+	record *training
 }
 
-// Finish removes a job's kept rows, once its outcome is stored.
-func Finish(folder *results.Folder, jobID string) {
-	_ = folder.Remove(folder.JobFiles(jobID).Rows) // what stays behind only takes room
-	_ = folder.Remove(folder.JobFiles(jobID).History)
+// Result is what a program has reported. Its episodes may be too many to hold.
+type Result struct {
+	Episodes    iter.Seq[rl.Episode]
+	Evaluations []rl.Evaluation
+}
+
+// forgetRows removes a job's kept rows. What stays behind only takes room.
+func (j Job) forgetRows() {
+	files := j.Folder.JobFiles(j.JobID)
+	_ = j.Folder.Remove(files.Rows)
+	_ = j.Folder.Remove(files.History)
 }
 
 // makeDir returns the job's own folder, by a path that holds wherever the program goes.
@@ -41,7 +59,7 @@ const setAsideExt = ".earlier"
 
 // startOver forgets the job's rows, and sets its folder aside in place of the last that was.
 func (j Job) startOver() error {
-	Finish(j.Folder, j.JobID)
+	j.forgetRows()
 	dir := j.Folder.JobFiles(j.JobID).Dir
 	if files, err := os.ReadDir(dir); len(files) == 0 && (err == nil || errors.Is(err, os.ErrNotExist)) {
 		return nil

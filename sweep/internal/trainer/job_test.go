@@ -2,6 +2,7 @@ package trainer
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"rlsweep/results"
@@ -46,7 +47,11 @@ func try(t *testing.T, s Settings, job Job, stopAt int) (rl.Result, *watcher, er
 	}}
 	job.Attempt = w
 	result, err := s.Run(ctx, job)
-	return result, w, err
+	held := rl.Result{Evaluations: result.Evaluations}
+	if result.Episodes != nil {
+		held.Episodes = slices.Collect(result.Episodes)
+	}
+	return held, w, err
 }
 
 func runOnce(t *testing.T, s Settings, request Request) ([]rl.Episode, error) {

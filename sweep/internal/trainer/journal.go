@@ -45,42 +45,44 @@ func newJournal(path, jobID string) *journal {
 	return &journal{path: path, check: crc32.ChecksumIEEE([]byte(jobID))}
 }
 
-// read returns the sound lines, and whether more than a half-written one follows them.
-func (j *journal) read() (entries []entry, damaged bool) {
+// read visits the sound lines for as long as visit says, and reports whether more than a half-written
+// one follows them. An entry's line is valid only during its visit.
+func (j *journal) read(visit func(entry) bool) (damaged bool) {
 	file, err := os.Open(j.path)
 	if err != nil {
-		return nil, false
+		return false
 	}
 	defer func() { _ = file.Close() }() // it was only read
 	lines, last := bufio.NewReaderSize(file, 2*child.MaxLine), entry{check: j.check}
 	for {
 		text, err := lines.ReadSlice('\n')
 		if err != nil {
-			return entries, errors.Is(err, bufio.ErrBufferFull)
+			return errors.Is(err, bufio.ErrBufferFull)
 		}
 		body := text[min(checkLength, len(text)):]
 		last.check, last.end = crc32.Update(last.check, crc32.IEEETable, body), last.end+int64(len(text))
 		took, line, _ := bytes.Cut(bytes.TrimSuffix(body, []byte("}\n")), []byte(rowKey))
 		microseconds, err := strconv.ParseInt(string(took), 10, 64)
 		if err != nil || !bytes.HasPrefix(text, fmt.Appendf(nil, checkFormat, last.check)) {
-			return entries, true
+			return true
 		}
-		last.line, last.took = bytes.Clone(line), time.Duration(microseconds)*time.Microsecond
-		entries = append(entries, last)
+		last.line, last.took = line, time.Duration(microseconds)*time.Microsecond
+		if !visit(last) {
+			return false
+		}
 	}
 }
 
-// open cuts the file to these, the first of its entries, and lets lines be added.
-func (j *journal) open(entries []entry) {
-	var end int64
-	if n := len(entries); n > 0 {
-		j.check, end = entries[n-1].check, entries[n-1].end
+// open cuts the file after an entry, or to nothing after the zero entry, and lets lines be added.
+func (j *journal) open(last entry) {
+	if last.end > 0 {
+		j.check = last.check
 	}
 	if j.err = os.MkdirAll(filepath.Dir(j.path), 0o777); j.err != nil {
 		return
 	}
 	if j.file, j.err = os.OpenFile(j.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666); j.err == nil {
-		j.err = j.file.Truncate(end)
+		j.err = j.file.Truncate(last.end)
 	}
 }
 

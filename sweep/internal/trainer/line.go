@@ -21,7 +21,7 @@ var brokenEpisode = regexp.MustCompile(`^\{.*(["']return["']|"steps") *:|^\{ *"r
 
 func kindOf(line []byte) kind {
 	var object, evaluated map[string]json.RawMessage
-	if line[0] != '{' || json.Unmarshal(nonFiniteToNull(line), &object) != nil {
+	if line[0] != '{' || json.Unmarshal(asJSON(line), &object) != nil {
 		if bytes.IndexByte(line, '{') >= 0 && brokenEpisode.Match(line) {
 			return episode
 		}

@@ -19,66 +19,116 @@ type logged struct {
 	source   scriptlog.Source
 	follower *scriptlog.Follower
 	seen     Kept
-	record   int // the most episodes that the logs had in earlier attempts
-	attempts int
+	furthest int // the most episodes that the logs had in earlier attempts
 }
 
 // runLogged also reports whether a program that resumes has logged more episodes than ever.
-func (s *Settings) runLogged(ctx context.Context, job Job) (_ rl.Result, further bool, err error) {
+func (s *Settings) runLogged(ctx context.Context, job Job) (_ Result, further bool, err error) {
+	if s.canRead(job.record, job) {
+		job.JobID = job.record.JobID
+		job.Attempt.Resuming(job.record.Attempts)
+		l, err := s.openLogs(job)
+		if err != nil {
+			return Result{}, false, err
+		}
+		result, _, err := l.read(s)
+		if failed(err) {
+			err = fmt.Errorf("the program, which was not started again, %w", err)
+		}
+		return result, false, err
+	}
 	l, err := s.prepareLogs(job)
 	if err != nil {
-		return rl.Result{}, false, err
+		return Result{}, false, err
 	}
-	began := time.Now()
-	process, err := s.start(ctx, l.Request)
+	process, err := s.start(ctx, l.Job)
 	if err != nil {
-		return rl.Result{}, false, err
+		return Result{}, false, err
 	}
-	defer process.Close()
-	if err = l.follow(process, s); s.Resume {
+	err = l.follow(process.Process, s)
+	if process.close(); s.Resume {
 		l.poll()
 		l.save()
-		further = l.seen.KeptEpisodes > l.record
+		l.record.save()
+		further = l.seen.KeptEpisodes > l.furthest
 	}
-	if err != nil {
-		return rl.Result{}, further, l.explain(ctx, err)
-	} else if s.leftEarly(job) {
-		return rl.Result{}, further, context.Cause(ctx)
-	}
-	result, err := l.read(s.ParallelEnvs)
-	if shareTime(result.Episodes, time.Since(began)); err != nil {
-		err = process.Fail(err)
-	}
+	result, err := l.conclude(ctx, s, process, err)
 	return result, further, err
 }
 
-// prepareLogs takes stock of earlier attempts' logs, or sees that they are not read.
-func (s *Settings) prepareLogs(job Job) (l *logged, err error) {
-	if !s.Resume {
-		if err := job.startOver(); err != nil {
-			return nil, err
-		}
+// conclude reads the logs of a program that has ended so.
+func (l *logged) conclude(ctx context.Context, s *Settings, process *running, ending error) (Result, error) {
+	if ending != nil && !errors.Is(ending, child.ErrSilent) {
+		return Result{}, l.explain(ctx, ending)
 	}
+	result, spent, err := l.read(s)
+	switch {
+	case ending != nil && !spent.nearlyReached():
+		return Result{}, l.explain(ctx, ending)
+	case ending != nil:
+		l.Attempt.Note(hungNote)
+	case l.leftEarly(spent):
+		return Result{}, context.Cause(ctx)
+	}
+	if process.endedWell(); failed(err) {
+		err = process.Fail(err)
+	}
+	return result, err
+}
+
+// openLogs says where the training's logs are.
+func (s *Settings) openLogs(job Job) (l *logged, err error) {
 	l = &logged{Job: job}
 	if l.Dir, err = job.makeDir(); err != nil {
 		return nil, err
 	}
-	if l.source, err = s.source(l.Request); err != nil {
+	l.source, err = s.source(l.Request)
+	t := job.record
+	l.source.Printed, l.source.Logged, l.source.Attempts, l.source.Stale = t.files.Printed, t.files.Logged, t.Marks, t.Stale
+	l.source.MostBytes = job.MostBytes
+	return l, err
+}
+
+// prepareLogs takes stock of earlier attempts' logs, or sees that they are not read.
+func (s *Settings) prepareLogs(job Job) (l *logged, err error) {
+	t := job.record
+	if job.JobID = s.begin(t, job); !s.Resume {
+		if err := job.startOver(); err != nil {
+			return nil, err
+		}
+	}
+	if l, err = s.openLogs(job); err != nil {
 		return nil, err
 	}
 	if !s.Resume {
-		l.source.PassOverPresent()
+		t.Stale = l.source.Present()
+	} else if held := l.source.Mend(); len(held) > 0 {
+		t.Marks = append(t.Marks, held)
 	}
+	t.save()
+	l.source.Attempts, l.source.Stale = t.Marks, t.Stale
 	h := job.history()
 	job.Attempt.Resuming(h.Attempts)
 	l.follower = l.source.Follow()
 	if l.poll(); s.Resume {
-		l.Kept, l.record, l.attempts = new(l.seen), max(h.Furthest, l.seen.KeptEpisodes), len(h.Attempts)+1
+		l.Kept, l.furthest = new(l.kept()), max(h.Furthest, l.seen.KeptEpisodes)
 	}
 	return l, nil
 }
 
-func (l *logged) save() { l.saveHistory(max(l.record, l.seen.KeptEpisodes)) }
+// kept counts the episodes that the logs hold, without those that were played twice.
+func (l *logged) kept() (kept Kept) {
+	log, err := l.source.Read(func(string) {})
+	if err != nil {
+		return l.seen
+	}
+	for e := range log.All {
+		kept.KeptEpisodes, kept.KeptSteps = kept.KeptEpisodes+1, kept.KeptSteps+e.Steps
+	}
+	return kept
+}
+
+func (l *logged) save() { l.saveHistory(max(l.furthest, l.seen.KeptEpisodes)) }
 
 // poll reports whether there are new episodes.
 func (l *logged) poll() bool {
@@ -119,13 +169,13 @@ func (l *logged) follow(process *child.Process, s *Settings) error {
 
 func passOnChatter(process *child.Process) error {
 	for {
-		line, err := process.ReadOn()
+		_, err := process.ReadOn()
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		process.Chatter(line)
+		process.Chatter()
 	}
 }
 
@@ -137,38 +187,4 @@ func (l *logged) explain(ctx context.Context, failure error) error {
 		}
 	}
 	return failure
-}
-
-// read holds the whole logs to the job's budget.
-func (l *logged) read(parallelEnvs int) (rl.Result, error) {
-	result, err := l.source.Read(l.Attempt.Note)
-	if err != nil {
-		return rl.Result{}, err
-	}
-	spent := budget{Request: l.Request, parallelEnvs: parallelEnvs, attempts: l.attempts, logs: len(l.source.Files())}
-	for i, e := range result.Episodes {
-		if err := spent.spend(e, 0); err != nil {
-			return spent.trim(rl.Result{Episodes: result.Episodes[:i]}), err
-		}
-	}
-	for _, batch := range result.Evaluations {
-		for _, e := range batch.Episodes {
-			if math.IsNaN(e.Return) || math.IsInf(e.Return, 0) {
-				return spent.trim(rl.Result{Episodes: result.Episodes}), fmt.Errorf("%w: a return in the evaluation after %d steps is not a finite number", rl.ErrDiverged, batch.AfterSteps)
-			}
-		}
-	}
-	return spent.trim(result), spent.shortfall()
-}
-
-// shareTime divides the program's time evenly among episodes whose log has no clock.
-func shareTime(episodes []rl.Episode, took time.Duration) {
-	for _, e := range episodes {
-		if e.PlaySeconds > 0 {
-			return
-		}
-	}
-	for i := range episodes {
-		episodes[i].PlaySeconds = took.Seconds() / float64(len(episodes))
-	}
 }

@@ -66,6 +66,14 @@ func (s *Settings) Check(request Request) *param.Note {
 	return nil
 }
 
+// Words is the command of a job, as far as it can be told before the job starts.
+func (s *Settings) Words(request Request) []string {
+	request.Kept = cmp.Or(request.Kept, &Kept{})
+	request.Dir = "{" + dirPlaceholder + "}"
+	words, _ := s.arguments(request) // Check tells of a fault
+	return words
+}
+
 // arguments returns the command with its placeholders filled. A value stays one
 // argument, whatever it holds.
 func (s *Settings) arguments(request Request) (arguments []string, err error) {
@@ -159,6 +167,9 @@ func argumentText(value any) string {
 	if text, ok := value.(string); ok {
 		return text
 	}
-	encoded, _ := json.Marshal(value) // requests hold only JSON's types
-	return string(encoded)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // requests hold only JSON's types
+	return strings.TrimSuffix(text.String(), "\n")
 }

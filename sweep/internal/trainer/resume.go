@@ -19,7 +19,6 @@ type resumption struct {
 	rows    *rows
 	journal *journal
 
-	kept             []entry // until they are joined
 	past             Kept
 	joined, declared bool
 	record           int // the most episodes that earlier attempts kept
@@ -29,16 +28,15 @@ type resumption struct {
 // resume reads what earlier attempts left.
 func (j Job) resume(r *rows) *resumption {
 	s := &resumption{Job: j, rows: r, journal: newJournal(j.Folder.JobFiles(j.JobID).Rows, j.JobID)}
-	kept, damaged := s.journal.read()
-	if damaged {
-		j.Attempt.Note("passes over those of its kept rows that are damaged")
-	}
-	s.kept = kept
-	for _, e := range kept {
+	damaged := s.journal.read(func(e entry) bool {
 		if report, err := parseReport(e.line); err == nil {
 			s.past.KeptEpisodes++
 			s.past.KeptSteps += int(report["steps"])
 		}
+		return true
+	})
+	if damaged {
+		j.Attempt.Note("passes over those of its kept rows that are damaged")
 	}
 	h := j.history()
 	s.record, r.attempts = max(h.Furthest, s.past.KeptEpisodes), len(h.Attempts)+1
@@ -85,22 +83,28 @@ func (s *resumption) join(episodes int) error {
 	}
 	s.joined = true
 	s.save() // with the record, before the rows that set it go
-	n := 0
-	for ; n < len(s.kept); n++ {
-		e := s.kept[n]
-		if k := kindOf(e.line); k == episode && s.rows.episodes == episodes {
-			break
-		} else if k == resumeFrom {
+	var last entry
+	var err error
+	s.journal.read(func(e entry) bool {
+		switch k := kindOf(e.line); {
+		case k == episode && s.rows.episodes == episodes:
+			return false
+		case k == resumeFrom:
 			s.rows.rejoined = true
-		} else if err := s.rows.add(k, e.line, e.took); err != nil {
-			return err
+		default:
+			err = s.rows.add(k, e.line, e.took)
 		}
+		last = e
+		return err == nil
+	})
+	if err != nil {
+		return err
 	}
-	s.journal.open(s.kept[:n])
+	s.journal.open(last)
 	if s.rows.rejoined = len(s.rows.batches) > 0; s.rows.rejoined {
 		s.journal.add(fmt.Appendf(nil, `{"resume_from": %d}`, s.rows.episodes), 0)
 	}
-	s.kept, s.rows.journal = nil, s.journal
+	s.rows.journal = s.journal
 	s.rows.follow()
 	return nil
 }
@@ -117,6 +121,8 @@ func (s *resumption) finish() error {
 	}
 	return s.rows.finish()
 }
+
+func (s *resumption) spent() *budget { return s.rows.spent() }
 
 var errAfresh = errors.New("reported a whole run")
 

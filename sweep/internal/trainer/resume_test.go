@@ -95,7 +95,7 @@ func TestACrashLeavesRowsThatNoAttemptBuildsOn(t *testing.T) {
 	if text, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), path) || !bytes.HasSuffix(text, []byte(`"row":{"return": 7, "steps": 1}}`+"\n")) {
 		t.Errorf("got %q, and %v", text, err)
 	}
-	if kept, _ := newJournal(path, job.JobID).read(); len(kept) > 0 {
+	if kept := soundLines(path, job.JobID); len(kept) > 0 {
 		t.Errorf("would go on from %v", kept)
 	}
 }
@@ -103,7 +103,7 @@ func TestACrashLeavesRowsThatNoAttemptBuildsOn(t *testing.T) {
 func TestADamagedJournalGivesAPrefix(t *testing.T) {
 	path, random := t.TempDir()+"/rows", rand.New(rand.NewPCG(1, 2))
 	j := newJournal(path, "id")
-	j.open(nil)
+	j.open(entry{})
 	for i := range 20 {
 		j.add(bytes.Repeat([]byte{'a' + byte(i)}, 5), 0)
 	}
@@ -126,9 +126,17 @@ func TestADamagedJournalGivesAPrefix(t *testing.T) {
 		if err := os.WriteFile(path, text, 0o666); err != nil {
 			t.Fatal(err)
 		}
-		got, _ := newJournal(path, "id").read()
-		if len(got) != sound || sound > 0 && got[sound-1].line[0] != 'a'+byte(sound-1) {
+		got := soundLines(path, "id")
+		if len(got) != sound || sound > 0 && got[sound-1][0] != 'a'+byte(sound-1) {
 			t.Fatalf("trial %d: got %d rows, want %d", trial, len(got), sound)
 		}
 	}
+}
+
+func soundLines(path, jobID string) (lines []string) {
+	newJournal(path, jobID).read(func(e entry) bool {
+		lines = append(lines, string(e.line))
+		return true
+	})
+	return lines
 }

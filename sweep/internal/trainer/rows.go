@@ -26,7 +26,7 @@ type rows struct {
 
 func (s *Settings) newRows(job Job) *rows {
 	return &rows{
-		budget:  budget{Request: job.Request, parallelEnvs: s.ParallelEnvs},
+		budget:  s.budget(job.Request),
 		attempt: job.Attempt, transcript: newTranscript(), journal: &journal{}, previous: rl.Episode{Index: -1},
 	}
 }
@@ -75,9 +75,8 @@ func (r *rows) addEpisode(line []byte, took time.Duration) (err error) {
 
 func (r *rows) finish() error { return r.shortfall() }
 
+func (r *rows) spent() *budget { return &r.budget }
+
 func (r *rows) episodesKept() int { return r.transcript.lines }
 
-func (r *rows) result() (rl.Result, error) {
-	episodes, err := r.transcript.episodes()
-	return r.trim(rl.Result{Episodes: episodes, Evaluations: r.batches}), err
-}
+func (r *rows) result() Result { return r.trim(r.transcript.episodes, r.episodesKept(), r.batches) }

@@ -9,22 +9,32 @@ import (
 	"rlsweep/rl"
 )
 
-// Run starts the program, and returns what it reported, also if that diverged.
-// When ctx ends, the program has its grace before Run returns.
-func (s *Settings) Run(ctx context.Context, job Job) (result rl.Result, err error) {
+// Run starts the program, unless it has ended well before, and returns what it reported, also if
+// that diverged. When ctx ends, the program has its grace before Run returns.
+func (s *Settings) Run(ctx context.Context, job Job) (result Result, err error) {
 	further, done := false, job.Attempt.Saving()
 	defer func() { done(further) }()
+	job.record = job.loadTraining()
+	id := job.JobID
 	if s.Read.Format != "" {
 		result, further, err = s.runLogged(ctx, job)
+		if errors.As(err, new(shortError)) { // that is the program's doing, so the next try starts it
+			job.record.Spent = append(job.record.Spent, id)
+			job.record.save()
+		}
 		return result, err
-	} else if !s.Resume {
+	}
+	if job.JobID = s.begin(job.record, job); s.HasDir(job.Request) {
+		job.record.save()
+	}
+	if !s.Resume {
 		return s.runWhole(ctx, job)
 	}
 	result, further, err = s.runRest(ctx, job)
 	if errors.Is(err, errAhead) {
 		job.Attempt.Note("trains again, as its program's checkpoint is ahead of the rows that were kept")
 		if err := job.startOver(); err != nil {
-			return rl.Result{}, err
+			return Result{}, err
 		}
 		result, further, err = s.runRest(ctx, job)
 	}
@@ -35,16 +45,16 @@ func (s *Settings) Run(ctx context.Context, job Job) (result rl.Result, err erro
 }
 
 // runWhole runs a program that does not resume.
-func (s *Settings) runWhole(ctx context.Context, job Job) (rl.Result, error) {
+func (s *Settings) runWhole(ctx context.Context, job Job) (Result, error) {
 	r := s.newRows(job)
 	r.follow()
 	err := s.play(ctx, job, r)
 	if failed(err) && ctx.Err() == nil && r.episodesKept() > 0 && !errors.Is(err, errRunaway) {
 		kept := newJournal(job.Folder.JobFiles(job.JobID).Rows, "") // under no job's id, so that none goes on from them
-		kept.open(nil)
-		_ = r.transcript.each(func(line []byte, took time.Duration) error {
+		kept.open(entry{})
+		r.transcript.each(func(line []byte, took time.Duration) bool {
 			kept.add(line, took)
-			return kept.err
+			return kept.err == nil
 		})
 		if kept.close(); kept.err == nil {
 			err = pointTo(kept, err)
@@ -54,7 +64,7 @@ func (s *Settings) runWhole(ctx context.Context, job Job) (rl.Result, error) {
 }
 
 // runRest runs a program that goes on from its own checkpoint.
-func (s *Settings) runRest(ctx context.Context, job Job) (_ rl.Result, further bool, err error) {
+func (s *Settings) runRest(ctx context.Context, job Job) (_ Result, further bool, err error) {
 	r := s.newRows(job)
 	resumed := job.resume(r)
 	job.Kept = &resumed.past
@@ -73,10 +83,9 @@ func pointTo(kept *journal, err error) error {
 	return fmt.Errorf("%w\nits rows so far are in %s", err, kept.path)
 }
 
-func outcome(r *rows, err error) (rl.Result, error) {
+func outcome(r *rows, err error) (Result, error) {
 	if failed(err) {
-		return rl.Result{}, err
+		return Result{}, err
 	}
-	result, unpacking := r.result()
-	return result, errors.Join(err, unpacking)
+	return r.result(), err
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,27 +14,28 @@ import (
 
 func TestABudgetOfStepsMustBeSpent(t *testing.T) {
 	for _, c := range []struct {
-		name            string
-		episodes, steps int
-		request         Request
-		parallelEnvs    int
-		done            bool
+		name               string
+		episodes, steps    int
+		request            Request
+		parallelEnvs       int
+		mayStopEarly, done bool
 	}{
 		{name: "stopped early", episodes: 1, steps: 100},
-		{name: "stopped halfway", episodes: 50, steps: 100},
-		{name: "short by more than an episode", episodes: 18, steps: 500, request: Request{EnvLimit: 500}},
+		{name: "short of half", episodes: 49, steps: 100},
+		{name: "half", episodes: 50, steps: 100, done: true},
+		{name: "solved", episodes: 1, steps: 100, mayStopEarly: true, done: true},
 		{name: "no steps", episodes: 5},
 		{name: "exact", episodes: 100, steps: 100, done: true},
 		{name: "over", episodes: 4, steps: 3000, done: true},
 		{name: "the last was cut", episodes: 3, steps: 3000, done: true},
 		{name: "a long last one was cut", episodes: 91, steps: 100, request: Request{MaxSteps: 1000, EnvLimit: 100}, done: true},
 		{name: "whole rollouts", episodes: 96, steps: 100, done: true},
-		{name: "one cut in each of n_envs", episodes: 14, steps: 500, request: Request{EnvLimit: 500, Args: map[string]any{"n_envs": 8}}, done: true},
-		{name: "one cut in each of parallel_envs", episodes: 14, steps: 500, request: Request{EnvLimit: 500}, parallelEnvs: 8, done: true},
+		{name: "one cut in each of n_envs", episodes: 5, steps: 500, request: Request{EnvLimit: 500, Args: map[string]any{"n_envs": 16}}, done: true},
+		{name: "one cut in each of parallel_envs", episodes: 5, steps: 500, request: Request{EnvLimit: 500}, parallelEnvs: 16, done: true},
 	} {
 		script := fmt.Sprintf(`for _ in $(seq %d); do echo '{"return": 1, "steps": %d}'; done`, c.episodes, c.steps)
 		c.request.TotalSteps = 10000
-		episodes, err := runOnce(t, Settings{Command: []string{"sh", "-c", script}, ParallelEnvs: c.parallelEnvs}, c.request)
+		episodes, err := runOnce(t, Settings{Command: []string{"sh", "-c", script}, ParallelEnvs: c.parallelEnvs, MayStopEarly: c.mayStopEarly}, c.request)
 		refusal := fmt.Sprintf("reported %d of the 10000 steps", c.episodes*c.steps)
 		if c.done && (err != nil || len(episodes) != c.episodes) || !c.done && (err == nil || !strings.Contains(err.Error(), refusal)) {
 			t.Errorf("%s: got %d episodes, and %v", c.name, len(episodes), err)
@@ -78,9 +80,9 @@ func TestATranscriptIsSmallAndKeepsTimes(t *testing.T) {
 	}
 	_ = kept.writer.Flush()
 	size := kept.packed.Len()
-	episodes, err := kept.episodes()
-	if err != nil || size > lines || len(episodes) != lines || episodes[lines-1].Index != lines-1 || episodes[1].PlaySeconds != 0.25 {
-		t.Errorf("%d episodes in %d bytes, and %v", len(episodes), size, err)
+	episodes := slices.Collect(kept.episodes)
+	if size > lines || len(episodes) != lines || episodes[lines-1].Index != lines-1 || episodes[1].PlaySeconds != 0.25 {
+		t.Errorf("%d episodes in %d bytes", len(episodes), size)
 	}
 }
 

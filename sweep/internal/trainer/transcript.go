@@ -32,33 +32,25 @@ func (t *transcript) add(line []byte, took time.Duration) {
 	t.lines++
 }
 
-// each uses the transcript up.
-func (t *transcript) each(visit func(line []byte, took time.Duration) error) error {
-	if err := t.writer.Close(); err != nil {
-		return err
-	}
-	lines := bufio.NewScanner(flate.NewReader(&t.packed))
+// each ends the transcript, which can then be gone through again.
+func (t *transcript) each(visit func(line []byte, took time.Duration) bool) {
+	_ = t.writer.Close() // memory takes all, and gives it back
+	lines := bufio.NewScanner(flate.NewReader(bytes.NewReader(t.packed.Bytes())))
 	lines.Buffer(nil, 2*child.MaxLine)
 	for lines.Scan() {
 		took, line, _ := bytes.Cut(lines.Bytes(), []byte(" "))
-		microseconds, err := strconv.ParseInt(string(took), 10, 64)
-		if err == nil {
-			err = visit(line, time.Duration(microseconds)*time.Microsecond)
-		}
-		if err != nil {
-			return err
+		microseconds, _ := strconv.ParseInt(string(took), 10, 64)
+		if !visit(line, time.Duration(microseconds)*time.Microsecond) {
+			return
 		}
 	}
-	return lines.Err()
 }
 
-// episodes uses the transcript up.
-func (t *transcript) episodes() ([]rl.Episode, error) {
-	episodes, previous := make([]rl.Episode, 0, t.lines), rl.Episode{Index: -1}
-	err := t.each(func(line []byte, took time.Duration) (err error) {
-		previous, err = parseEpisode(line, previous, took.Seconds())
-		episodes = append(episodes, previous)
-		return err
+// episodes parses the lines again.
+func (t *transcript) episodes(yield func(rl.Episode) bool) {
+	previous := rl.Episode{Index: -1}
+	t.each(func(line []byte, took time.Duration) bool {
+		previous, _ = parseEpisode(line, previous, took.Seconds()) // only valid lines were added
+		return yield(previous)
 	})
-	return episodes, err
 }

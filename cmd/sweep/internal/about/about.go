@@ -39,6 +39,8 @@ type Summary struct {
 	Agents      Tally            `json:"agents"`
 	Envs        Tally            `json:"envs"`
 	Software    map[string]Tally `json:"software"`
+	// SameCode has the edits that were said to change no result.
+	SameCode []results.SameCode `json:"same_code,omitempty"`
 }
 
 // record is what one job's file says.
@@ -56,6 +58,7 @@ func Read(ctx context.Context, dir string) (*Summary, error) {
 		Agents: Tally{}, Envs: Tally{}, Software: map[string]Tally{},
 	}
 	top := results.Open(dir, "")
+	s.SameCode = top.Code().Same()
 	// A job's record holds the shorter runs that it went on from, which may have files of their own.
 	spent := map[string]float64{}
 	spend := func(r record) error {

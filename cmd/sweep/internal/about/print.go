@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"rlsweep/results/rank"
 	"rlsweep/results/words"
 )
 
@@ -37,6 +38,13 @@ func (s *Summary) Print(w io.Writer) error {
 	if !s.Began.IsZero() {
 		fmt.Fprintf(table, "Dates\t%s to %s UTC\n", s.Began.Format(minute), s.Ended.Format(minute))
 		fmt.Fprintf(table, "CPU time\t%s\n", words.Span(s.CPUSeconds))
+	}
+	for _, same := range s.SameCode {
+		var paths []string
+		for _, edit := range same.Edits {
+			paths = append(paths, edit.Path)
+		}
+		fmt.Fprintf(table, "--code same\t%s, on %s UTC\n", rank.Printable(words.Listed(slices.Compact(paths), valuesShown)), same.Time.Format(minute))
 	}
 	for _, note := range []struct {
 		jobs int

@@ -3,33 +3,35 @@ package scriptlog
 import (
 	"errors"
 	"fmt"
-	"math"
 	"os"
-	"regexp"
 	"slices"
-	"sort"
 
 	"rlsweep/results/npz"
 	"rlsweep/rl"
 )
 
 // readEvaluations reads what Stable-Baselines3's EvalCallback has saved, if anything.
-func (s Source) readEvaluations(note func(string)) ([]rl.Evaluation, error) {
+// A later attempt's file takes the place of an earlier one's from its own first step on.
+func (s Source) readEvaluations(note func(string)) (all []rl.Evaluation, err error) {
 	paths := s.evaluationFiles()
-	if len(paths) == 0 {
-		return nil, nil
-	} else if len(paths) > 1 {
+	if len(paths) > 1 && !s.Resumed {
 		note(fmt.Sprintf("has %d files of evaluations, and reads only %s", len(paths), s.relative(paths[0])))
+		paths = paths[:1]
 	}
-	data, err := os.ReadFile(paths[0])
-	var evaluations []rl.Evaluation
-	if err == nil {
-		evaluations, err = parseEvaluations(data)
+	for i, path := range paths {
+		data, err := os.ReadFile(path)
+		var evaluations []rl.Evaluation
+		if err == nil {
+			evaluations, err = parseEvaluations(data)
+		}
+		if err != nil && i == len(paths)-1 { // a kill may have cut an earlier attempt's
+			return nil, fmt.Errorf("wrote %s, which cannot be read: %w", s.relative(path), err)
+		} else if err == nil {
+			all = slices.DeleteFunc(all, func(e rl.Evaluation) bool { return e.AfterSteps >= evaluations[0].AfterSteps })
+			all = append(all, evaluations...)
+		}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("wrote %s, which cannot be read: %w", paths[0], err)
-	}
-	return evaluations, nil
+	return all, nil
 }
 
 func parseEvaluations(data []byte) ([]rl.Evaluation, error) {
@@ -54,64 +56,4 @@ func parseEvaluations(data []byte) ([]rl.Evaluation, error) {
 		into.AfterSteps, into.Episodes = int(after[i/each]), append(into.Episodes, e)
 	}
 	return evaluations, nil
-}
-
-// placeEvaluations counts the episodes that fit in each one's steps.
-func placeEvaluations(result rl.Result) {
-	if len(result.Evaluations) == 0 {
-		return
-	}
-	totals, total := make([]int, len(result.Episodes)), 0
-	for i, e := range result.Episodes {
-		total += e.Steps
-		totals[i] = total
-	}
-	for i := range result.Evaluations {
-		e := &result.Evaluations[i]
-		e.AfterEpisodes = sort.SearchInts(totals, e.AfterSteps+1)
-	}
-}
-
-var evaluationName = regexp.MustCompile(`(?i)(^|[^a-z])eval`)
-
-// namedForEvaluation reports whether, of several Monitor files, one seems to be that of the environment for evaluations.
-func (s Source) namedForEvaluation(path string, all []string) bool {
-	named := func(path string) bool { return evaluationName.MatchString(s.relative(path)) }
-	return s.Format == Monitor && named(path) && slices.ContainsFunc(all, func(other string) bool { return !named(other) })
-}
-
-// withoutEvaluation leaves out the Monitor files whose episodes are not the training's.
-func (s Source) withoutEvaluation(logs []*log, evaluations []rl.Evaluation, note func(string)) []*log {
-	var paths []string
-	for _, l := range logs {
-		paths = append(paths, l.path)
-	}
-	return slices.DeleteFunc(logs, func(l *log) bool {
-		evaluates := s.namedForEvaluation(l.path, paths) || s.Format == Monitor && len(paths) > 1 && s.repeats(l, evaluations)
-		if evaluates {
-			note(fmt.Sprintf("leaves out %s, as the log of its evaluations", s.relative(l.path)))
-		}
-		return evaluates
-	})
-}
-
-// repeats reports whether a log begins with the returns of all the evaluations.
-func (s Source) repeats(l *log, evaluations []rl.Evaluation) bool {
-	const rounding = 1e-5
-	var want []rl.Episode
-	for _, e := range evaluations {
-		want = append(want, e.Episodes...)
-	}
-	if len(want) == 0 || l.returns < len(want) {
-		return false
-	}
-	for _, x := range slices.Concat(l.scalars...) {
-		if len(want) > 0 && l.names[x.name] == s.returnName() {
-			if math.Abs(x.value-want[0].Return) > rounding {
-				return false
-			}
-			want = want[1:]
-		}
-	}
-	return true
 }

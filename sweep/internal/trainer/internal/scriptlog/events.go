@@ -1,13 +1,10 @@
 package scriptlog
 
 import (
-	"bufio"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"math"
-	"slices"
 )
 
 // events reads a TensorBoard event file. Each record is a length of 8 bytes, its
@@ -35,36 +32,31 @@ func checked(data []byte) bool {
 	return checksum(data[:n]) == binary.LittleEndian.Uint32(data[n:])
 }
 
-func (e *events) parse(part *io.SectionReader, last bool, emit func(scalar)) (taken int64, err error) {
+func (e *events) parse(part []byte, last bool, emit func(scalar)) (taken int, err error) {
 	const headSize = lengthSize + sumSize
-	records, head, record := bufio.NewReaderSize(part, 1<<16), make([]byte, headSize), []byte(nil)
-	defer func() { e.offset += taken }()
-	for left := part.Size(); left >= headSize+sumSize; left = part.Size() - taken {
-		if _, err := io.ReadFull(records, head); err != nil {
-			return taken, err
-		} else if !checked(head) {
+	defer func() { e.offset += int64(taken) }()
+	for rest := part; len(rest) >= headSize+sumSize; rest = part[taken:] {
+		if !checked(rest[:headSize]) {
 			return taken, e.garbled(taken)
 		}
-		size := binary.LittleEndian.Uint64(head)
-		if size > uint64(left-headSize-sumSize) {
+		size := binary.LittleEndian.Uint64(rest)
+		if size > uint64(len(rest)-headSize-sumSize) {
 			break
 		}
-		record = slices.Grow(record[:0], int(size)+sumSize)[:size+sumSize]
-		if _, err := io.ReadFull(records, record); err != nil {
-			return taken, err
-		} else if !checked(record) || !e.readEvent(record[:size], emit) {
+		record := rest[headSize:][:size+sumSize]
+		if !checked(record) || !e.readEvent(record[:size], emit) {
 			return taken, e.garbled(taken)
 		}
-		taken += headSize + int64(len(record))
+		taken += headSize + len(record)
 	}
-	if last && taken < part.Size() {
+	if last && taken < len(part) {
 		return taken, errCut
 	}
 	return taken, nil
 }
 
-func (e *events) garbled(at int64) error {
-	return fmt.Errorf("is garbled from byte %d on", e.offset+at)
+func (e *events) garbled(at int) error {
+	return fmt.Errorf("is garbled from byte %d on", e.offset+int64(at))
 }
 
 // The numbers of the fields are those of TensorFlow's event.proto, summary.proto and tensor.proto.
@@ -80,7 +72,7 @@ func (e *events) readEvent(event []byte, emit func(scalar)) (sound bool) {
 		case wallTime:
 			s.time = math.Float64frombits(f.bits)
 		case step:
-			s.step = int64(f.bits)
+			s.row = int64(f.bits)
 		case fileVersion:
 			mark = began
 		case summary:
@@ -120,6 +112,9 @@ func (e *events) readValue(message []byte) (name int32, value float64, isScalar 
 			plugin = fieldOf(fieldOf(f.bytes, pluginData).bytes, pluginName).bytes
 		}
 	})
+	if string(plugin) == "hparams" {
+		e.number([]byte(hparams))
+	}
 	if !isScalar {
 		return 0, 0, false
 	}

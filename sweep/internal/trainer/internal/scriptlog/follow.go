@@ -10,9 +10,9 @@ type Follower struct {
 }
 
 type followed struct {
-	parser
-	size, offset int64
-	seen, told   int // returns, since the parser was made and in all
+	cursor
+	size       int64
+	seen, told int // returns, since the file was last opened and in all
 
 	lengths, lastStep float64
 }
@@ -23,17 +23,21 @@ func (s Source) Follow() *Follower { return &Follower{source: s, files: map[stri
 // Poll tells the return of each episode that is new, and gives the steps of all so far.
 func (f *Follower) Poll(ended func(episodeReturn float64)) (steps int) {
 	var lengths, lastStep float64
-	paths := f.source.Files()
-	for _, path := range paths {
-		if f.source.namedForEvaluation(path, paths) {
+	var logs []*file
+	for _, path := range f.source.Files() {
+		logs = append(logs, &file{path: path})
+	}
+	says := f.source.distinguishingWords(logs)
+	for _, log := range logs {
+		if says(log, evaluationWord) {
 			continue
 		}
-		if f.files[path] == nil {
-			f.files[path] = &followed{}
+		if f.files[log.path] == nil {
+			f.files[log.path] = &followed{}
 		}
-		file := f.files[path]
-		file.poll(f.source, path, ended)
-		lengths, lastStep = lengths+file.lengths, max(lastStep, file.lastStep)
+		growing := f.files[log.path]
+		growing.poll(f.source, log.path, ended)
+		lengths, lastStep = lengths+growing.lengths, max(lastStep, growing.lastStep)
 	}
 	if lengths > 0 && lengths < 1<<53 {
 		return int(lengths)
@@ -47,26 +51,26 @@ func (f *followed) poll(s Source, path string, ended func(float64)) {
 		return
 	}
 	if f.parser == nil || info.Size() < f.size {
-		*f = followed{parser: formats[s.Format].newParser(s), told: f.told}
+		*f = followed{cursor: s.open(path), told: f.told}
 	}
 	names, reward, length := f.names(), s.returnName(), s.stepsName()
-	taken, err := parseFrom(path, f.offset, f.parser, false, func(x scalar) {
+	err = f.drain(false, func(x scalar) {
 		switch name := names.all[x.name]; {
 		case name == reward:
 			if f.seen++; f.seen > f.told {
 				f.told++
 				ended(x.value)
 			}
-			if s.Format == TensorBoard {
-				f.lastStep = float64(x.step)
+			if formats[s.Format].stepped && s.TotalSteps == "" {
+				f.lastStep = float64(x.row)
 			}
 		case name == length && s.TotalSteps != "":
-			f.lengths = x.value
-		case name == length:
+			f.lastStep = x.value
+		case name == length && finite(x.value):
 			f.lengths += x.value
 		}
 	})
-	if f.size, f.offset = info.Size(), f.offset+taken; err != nil {
+	if f.size = info.Size(); err != nil {
 		f.parser = nil // the file may have been written anew, as one is that gains a column
 	}
 }

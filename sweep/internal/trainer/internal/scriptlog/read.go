@@ -2,164 +2,129 @@ package scriptlog
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
+	"rlsweep/results/words"
 	"rlsweep/rl"
 )
 
-// log is all that one file holds.
-type log struct {
-	path    string
-	names   []string
-	scalars queue
-	returns int
+// Log is all that a script has logged.
+type Log struct {
+	*Episodes
+	Evaluations []rl.Evaluation // without their AfterEpisodes
+	Files       int             // that the series came from
+	NoLengths   bool            // as with a pattern that has none
 }
 
-// Read returns the episodes and evaluations of a script that has ended, and tells of what it had to guess.
-func (s Source) Read(note func(string)) (result rl.Result, err error) {
-	if result.Evaluations, err = s.readEvaluations(note); err != nil {
-		return rl.Result{}, err
+// Read reads the logs of a script that has ended, and tells of what it leaves out or assumes.
+func (s Source) Read(note func(string)) (log Log, err error) {
+	if log.Evaluations, err = s.readEvaluations(note); err != nil {
+		return Log{}, err
 	}
-	logs, err := s.readLogs()
+	c, err := s.choose(log.Evaluations, note)
 	if err != nil {
-		return rl.Result{}, err
+		return Log{}, err
 	}
-	logs = s.withoutEvaluation(logs, result.Evaluations, note)
-	if !slices.ContainsFunc(logs, func(l *log) bool { return l.returns > 0 }) {
-		if has(logs, s.returnName()) {
-			return rl.Result{}, s.fault(logs, "has no episode")
-		}
-		return rl.Result{}, s.fault(logs, fmt.Sprintf("has no %s; name the return with read.return", s.returnName()))
+	if len(c.series) == 0 {
+		return Log{}, s.noReturns(c.all)
 	}
-	a := s.assemble(logs)
+	hasLengths := func(f *file) bool { return f.hasLengths }
+	a := &assembly{Source: s, lengthsBeside: !slices.ContainsFunc(c.series, hasLengths) && slices.ContainsFunc(c.beside, hasLengths)}
+	if err := s.merge(c, a); err != nil {
+		return Log{}, err
+	}
+	if a.sawNaN { // and no number after it, so it was no mean of nothing
+		a.push(episode{place: a.skipped, reward: math.NaN(), length: math.NaN()}, nil)
+	} else if a.Len() == 0 {
+		return Log{}, s.fault(c.series, "has no episode")
+	}
+	a.close()
+	if s.Resumed {
+		a.dropRepeats()
+	}
+	log.Episodes, log.Files = &a.Episodes, len(c.series)
 	name, running := s.stepsName(), s.TotalSteps != ""
-	if !has(logs, name) {
-		if s.Format != TensorBoard || s.Steps+s.TotalSteps != "" {
-			return rl.Result{}, s.fault(logs, fmt.Sprintf("has no %s; name an episode's length with read.steps, or a running count with read.total_steps", name))
+	switch {
+	case a.lengthsBeside || slices.ContainsFunc(c.series, hasLengths):
+	case s.Format == Text:
+		a.Spread(0)
+		a.curve, log.NoLengths = false, true
+	case formats[s.Format].stepped && s.Steps+s.TotalSteps == "":
+		note(fmt.Sprintf("takes its rows' lengths from the steps at which they were logged, as there is no %s; if those count something else, set read.steps", name))
+		name, running, a.curve = "its step", true, true
+		for i := range a.Len() {
+			a.at(i).length = float64(a.at(i).row)
 		}
-		note(fmt.Sprintf("takes episodes' lengths from the steps of their events, as there is no %s; if those count something else, set read.steps", name))
-		name, running = "its event's step", true
-		for i := range a.ends {
-			a.ends[i].length = float64(a.ends[i].step)
-		}
+	default:
+		return Log{}, s.fault(c.series, fmt.Sprintf("has no %s; name an episode's length with read.steps, or a running count with read.total_steps", name))
 	}
-	if err := a.finish(name, running); err != nil {
-		return rl.Result{}, s.fault(logs, err.Error())
+	if err := a.measure(name, running); err != nil {
+		return Log{}, s.fault(c.series, err.Error())
 	}
-	if !running && alwaysLonger(a.episodes) {
+	if !running && a.alwaysLonger() {
 		note(fmt.Sprintf("has each episode longer than the one before; if %s counts all steps so far, name it with read.total_steps", name))
 	}
-	result.Episodes = a.episodes
-	placeEvaluations(result)
-	return result, nil
+	return log, nil
 }
 
-func (s Source) readLogs() (logs []*log, err error) {
-	paths := s.Files()
-	if len(paths) == 0 {
-		return nil, s.missing()
-	}
-	for i, path := range paths {
-		l, p := &log{path: path}, formats[s.Format].newParser(s)
-		names, wanted := p.names(), s.returnName()
-		_, err := parseFrom(path, 0, p, true, func(x scalar) {
-			x.file = int32(i)
-			if l.scalars.push(x); names.all[x.name] == wanted {
-				l.returns++
-			}
-		})
-		l.names = names.all
-		if otherTable := s.Format == CSV && len(paths) > 1 && !slices.Contains(l.names, wanted); err != nil && !otherTable {
-			return nil, s.fault([]*log{l}, err.Error())
-		}
-		logs = append(logs, l)
-	}
-	return logs, nil
-}
-
-// assemble merges the files by time, each in its own order, and uses their scalars up.
-func (s Source) assemble(logs []*log) *assembly {
-	total := 0
-	for _, l := range logs {
-		total += l.returns
-	}
-	a := &assembly{episodes: make([]rl.Episode, 0, total), ends: make([]end, 0, total)}
-	reward, length, begun := s.returnName(), s.stepsName(), map[*log]bool{}
-	for {
-		var first *log
-		for _, l := range logs {
-			if len(l.scalars) > 0 && (first == nil || l.scalars.first().time < first.scalars.first().time) {
-				first = l
-			}
-		}
-		if first == nil {
-			return a
-		}
-		x := first.scalars.pop()
-		switch name := first.names[x.name]; name {
-		case began:
-			if a.clock == 0 || s.Resumed && len(a.episodes) > 0 {
-				a.clock = x.time
-			}
-		case purged:
-			a.purge(x.step)
-		case reward:
-			if s.Resumed && s.Format == TensorBoard && !begun[first] {
-				begun[first] = true
-				a.purge(x.step)
-			}
-			a.addReturn(x)
-		case length:
-			a.addLength(x)
-		default:
-			a.addOther(name, x)
-		}
-	}
-}
-
-func has(logs []*log, name string) bool {
-	return slices.ContainsFunc(logs, func(l *log) bool { return slices.Contains(l.names, name) })
-}
-
-func alwaysLonger(episodes []rl.Episode) bool {
+func (a *assembly) alwaysLonger() bool {
 	const beyondChance = 10
-	for i := 1; i < len(episodes); i++ {
-		if episodes[i].Steps <= episodes[i-1].Steps {
+	for i := 1; i < a.Len(); i++ {
+		if a.at(i).length <= a.at(i-1).length {
 			return false
 		}
 	}
-	return len(episodes) >= beyondChance
+	return a.Len() >= beyondChance
+}
+
+func (s Source) noReturns(files []*file) error {
+	switch {
+	case s.Format == Text:
+		return errors.New("printed nothing that read.pattern matches; `sweep logs` shows what it did print")
+	case slices.ContainsFunc(files, func(f *file) bool { return len(f.first) > 0 }):
+		return s.fault(files, "has returns only of evaluations; to score those, name their file with read.path")
+	case slices.ContainsFunc(files, func(f *file) bool { return f.hasReturns }):
+		return s.fault(files, "has no episode")
+	}
+	return s.fault(files, fmt.Sprintf("has no %s; name the return with read.return", s.returnName()))
 }
 
 // fault says what is wrong with logs, and what they do hold.
-func (s Source) fault(logs []*log, problem string) error {
-	var paths, names []string
-	for _, l := range logs {
-		paths = append(paths, l.path)
-		for _, name := range l.names {
-			if name != began && name != purged {
+func (s Source) fault(files []*file, problem string) error {
+	var names []string
+	for _, f := range files {
+		for _, name := range f.names {
+			if !strings.HasPrefix(name, "\x00") {
 				names = append(names, fmt.Sprintf("%.80q", name))
 			}
 		}
 	}
 	slices.Sort(names)
-	return fmt.Errorf("wrote %s, which %s; the %s found: %s", list(paths, 3), problem, formats[s.Format].names, list(slices.Compact(names), 40))
+	return fmt.Errorf("wrote %s, which %s; the %s found: %s", s.listed(files, 3), problem, formats[s.Format].names, words.Listed(slices.Compact(names), 40))
 }
 
 func (s Source) missing() error {
+	if s.Format == Wandb {
+		return errors.New("gave nothing to wandb.log; if it logs through TensorBoard, set read to tensorboard")
+	} else if s.Format == Text && s.Path == "" {
+		return s.noReturns(nil)
+	}
 	var found []string
-	for _, path := range find(s.Dir, "*") {
+	for _, path := range s.fresh(find(s.Dir, "*")) {
 		found = append(found, s.relative(path))
 	}
 	wanted := cmp.Or(s.Path, formats[s.Format].files+" under "+s.Dir)
-	return fmt.Errorf("wrote no %s; have it log to {job_dir}, or set read.path; the files in the job's folder: %s", wanted, list(found, 10))
+	return fmt.Errorf("wrote no %s; have it log to {job_dir}, or set read.path; the files in the job's folder: %s", wanted, words.Listed(found, 10))
 }
 
-func list(items []string, most int) string {
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", list(items[:most], most), len(items)-most)
+func (s Source) listed(files []*file, most int) string {
+	var names []string
+	for _, f := range files {
+		names = append(names, s.relative(f.path))
 	}
-	return cmp.Or(strings.Join(items, ", "), "none")
+	return words.Listed(names, most)
 }

@@ -1,53 +1,33 @@
 package scriptlog
 
 import (
+	"bytes"
 	"errors"
-	"io"
-	"os"
+	"math"
+	"strconv"
+	"strings"
 )
 
 // scalar is a number in a log.
 type scalar struct {
 	time  float64 // in seconds; 0 if the format has none
-	step  int64   // the event's step, or the row's line
+	row   int64   // numbers of one row belong together; in a stepped format this is their step
 	value float64
 	name  int32 // among those of its file
-	file  int32
-}
-
-// queue holds scalars in blocks, so that it grows without copying, and frees them as they are taken.
-type queue [][]scalar
-
-func (q *queue) push(s scalar) {
-	const block = 1 << 10
-	if n := len(*q); n == 0 || len((*q)[n-1]) == block {
-		*q = append(*q, make([]scalar, 0, block))
-	}
-	last := &(*q)[len(*q)-1]
-	*last = append(*last, s)
-}
-
-func (q *queue) first() scalar { return (*q)[0][0] }
-
-func (q *queue) pop() scalar {
-	s := q.first()
-	if (*q)[0] = (*q)[0][1:]; len((*q)[0]) == 0 {
-		(*q)[0], *q = nil, (*q)[1:]
-	}
-	return s
 }
 
 // Names for what is not a number of the script's.
 const (
-	began  = "\x00began"  // the writer was made
-	purged = "\x00purged" // what was written from this step on is void
+	began   = "\x00began"   // the writer was made
+	purged  = "\x00purged"  // what was written from this step on is void
+	hparams = "\x00hparams" // the file sums up a run, for TensorBoard's table of hyperparameters
 )
 
 // parser reads one file, a part at a time.
 type parser interface {
 	// parse emits the scalars of the records in the part, and returns the bytes that those take.
 	// Unless the part is the last, it may end in half a record.
-	parse(part *io.SectionReader, last bool, emit func(scalar)) (taken int64, err error)
+	parse(part []byte, last bool, emit func(scalar)) (taken int, err error)
 	names() *nameTable
 }
 
@@ -76,18 +56,25 @@ func (t *nameTable) number(name []byte) int32 {
 	return i
 }
 
-// parseFrom gives the parser all that a file has after offset.
-func parseFrom(path string, offset int64, p parser, last bool, emit func(scalar)) (taken int64, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return 0, err
+func number(text string) (float64, bool) {
+	switch {
+	case text == "":
+		return 0, false
+	case strings.EqualFold(text, "true"):
+		return 1, true
+	case strings.EqualFold(text, "false"):
+		return 0, true
 	}
-	defer func() { _ = file.Close() }() // it was only read
-	info, err := file.Stat()
-	if err != nil {
-		return 0, err
-	} else if info.Size() == 0 && last {
-		return 0, errEmpty
+	value, err := strconv.ParseFloat(text, 64)
+	return value, err == nil
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+// wholeLines cuts off a last line that may still be growing.
+func wholeLines(part []byte, last bool) []byte {
+	if last {
+		return part
 	}
-	return p.parse(io.NewSectionReader(file, offset, max(0, info.Size()-offset)), last, emit)
+	return part[:bytes.LastIndexByte(part, '\n')+1]
 }

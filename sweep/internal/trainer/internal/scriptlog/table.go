@@ -1,137 +1,220 @@
 package scriptlog
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// table reads CSV with a row of names first. A Monitor file has a line before
-// that, like #{"t_start": 1700000000.5}, and the seconds since then in its column t.
+// table reads CSV as programs and spreadsheets write it. Its header is any line that has
+// the return's name, and that line also tells what parts the fields. So a title may come
+// before it, it may be NumPy's "# return,steps", and it may come again further down.
+//
+// A Monitor file has a line like #{"t_start": 1700000000.5}, and the seconds since then in its column t.
 type table struct {
 	nameTable
-	source  Source
-	start   float64
-	columns []int32
-	clock   int // the column of times, or -1
-	lines   int // in the parts so far
+	source    Source
+	start     float64
+	delimiter rune
+	columns   []int32 // nil until the header; -1 for one that is not read
+	clock     int     // the column of times, or -1
+	lines     int
 }
 
 func newTable(s Source) parser { return &table{source: s, clock: -1} }
 
-func (t *table) parse(part *io.SectionReader, last bool, emit func(scalar)) (taken int64, err error) {
-	end := make([]byte, 1)
-	_, _ = part.ReadAt(end, part.Size()-1) // an empty part has none
-	text, skipped := bufio.NewReaderSize(part, 1<<16), 0
-	if t.columns == nil {
-		skipped = t.readPreamble(text)
-	}
-	rows, before := csv.NewReader(text), t.lines
-	rows.Comment, rows.TrimLeadingSpace, rows.ReuseRecord, rows.FieldsPerRecord = '#', true, true, -1
-	for {
-		row, err := rows.Read()
-		offset := int64(skipped) + rows.InputOffset()
-		unended := offset == part.Size() && end[0] != '\n'
-		halfWritten := !last && offset == part.Size() && (unended || errors.Is(err, csv.ErrQuote))
-		switch {
-		case halfWritten || errors.Is(err, io.EOF):
-			return taken, nil
-		case err != nil:
-			return taken, fmt.Errorf("is not CSV: %w", err)
-		case unended && (t.source.Format == Monitor || len(row) < len(t.columns)): // other writers may end no last line
-			return taken, errCut
+var delimiters = []rune{',', ';', '\t', '|', ' '}
+
+func (t *table) parse(part []byte, last bool, emit func(scalar)) (taken int, err error) {
+	for taken < len(part) {
+		line, ended := t.nextRecord(part[taken:])
+		if !ended && !last {
+			break
 		}
-		line, _ := rows.FieldPos(len(row) - 1)
-		if t.lines = before + line; len(row) == 1 && strings.TrimSpace(row[0]) == "" {
-			continue
-		} else if t.columns == nil {
-			t.readNames(row, emit)
-		} else if err := t.readRow(row, emit); err != nil {
+		t.lines += max(1, bytes.Count(line, []byte("\n")))
+		text := strings.Trim(strings.TrimPrefix(string(line), "\uFEFF"), " \r\n")
+		if err := t.readLine(text, ended, emit); err != nil {
 			return taken, err
 		}
-		taken = offset
+		taken += len(line)
 	}
+	return taken, nil
 }
 
-// readPreamble takes a byte order mark, and looks at the comment after it.
-func (t *table) readPreamble(text *bufio.Reader) (skipped int) {
-	const mark = "\uFEFF"
-	if start, _ := text.Peek(len(mark)); string(start) == mark {
-		skipped, _ = text.Discard(len(mark))
+// nextRecord returns a line, or several if a quoted field spans them.
+func (t *table) nextRecord(text []byte) (record []byte, ended bool) {
+	quoted := false
+	for i, c := range text {
+		switch {
+		case c == '\n' && !quoted:
+			return text[:i+1], true
+		case c == '"' && t.columns != nil && text[0] != '#':
+			quoted = !quoted && (i == 0 || strings.ContainsRune(`" `+string(t.delimiter), rune(text[i-1])))
+		}
 	}
-	start, _ := text.Peek(text.Size())
-	comment, _, _ := bytes.Cut(bytes.TrimPrefix(start, []byte("#")), []byte("\n"))
-	var header struct {
+	return text, false
+}
+
+func split(line string, delimiter rune) (fields []string) {
+	switch {
+	case delimiter == ' ':
+		return strings.Fields(line)
+	case strings.Contains(line, `"`):
+		reader := csv.NewReader(strings.NewReader(line))
+		reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = delimiter, true, delimiter != '\t'
+		fields, _ = reader.Read() // with lazy quotes, any line is sound
+	default:
+		fields = strings.Split(line, string(delimiter))
+	}
+	for i := range fields {
+		fields[i] = strings.TrimSpace(fields[i])
+	}
+	return fields
+}
+
+func (t *table) readLine(line string, ended bool, emit func(scalar)) error {
+	if strings.TrimSpace(line) == "" {
+		return nil
+	}
+	bare, isComment := strings.CutPrefix(line, "#")
+	var opening struct {
 		Start float64 `json:"t_start"`
 	}
-	_ = json.Unmarshal(comment, &header) // without it, times count from the file's own start
-	t.start = header.Start
-	return skipped
+	if isComment && json.Unmarshal([]byte(bare), &opening) == nil {
+		t.start = opening.Start
+		return nil
+	}
+	if t.columns == nil && t.source.Format == Monitor && startsWithNumber(line) { // it was appended to while empty
+		t.readHeader("r,l,t", emit)
+	}
+	if t.columns == nil {
+		if !t.readHeader(bare, emit) && !isComment && len(t.all) <= 1 {
+			t.noteNames(line)
+		}
+		return nil
+	}
+	fault := t.readRow(line, ended, emit)
+	if fault == nil || t.readHeader(bare, emit) || isComment {
+		return nil
+	}
+	return fault
 }
 
-func (t *table) readNames(row []string, emit func(scalar)) {
-	for i, name := range row {
-		name = strings.TrimSpace(name)
-		if t.columns = append(t.columns, t.number([]byte(name))); name == "t" && t.source.Format == Monitor {
-			t.clock = i
-		}
-	}
-	emit(scalar{time: t.start, name: t.number([]byte(began))})
+func startsWithNumber(line string) bool {
+	_, is := number(split(line, ',')[0])
+	return is
 }
 
-func (t *table) readRow(row []string, emit func(scalar)) (err error) {
-	reward, hasEpisodes := t.index[t.source.returnName()]
-	if !hasEpisodes {
-		return nil // it is some other table
+// noteNames takes a line for the header of a table that has no return, for the sake of a message.
+func (t *table) noteNames(line string) {
+	most := func(a, b rune) int { return len(split(line, a)) - len(split(line, b)) }
+	for _, name := range split(line, slices.MaxFunc(delimiters[:len(delimiters)-1], most)) {
+		t.number([]byte(name))
 	}
-	if len(row) != len(t.columns) {
-		return fmt.Errorf("has %d fields in line %d, and %d columns", len(row), t.lines, len(t.columns))
-	}
-	filled := func(name string) bool {
-		i, known := t.index[name]
-		return known && strings.TrimSpace(row[slices.Index(t.columns, i)]) != ""
-	}
-	if t.source.TotalSteps == "" && !filled(t.all[reward]) && filled(t.source.stepsName()) {
-		return fmt.Errorf("has a length and no %s in line %d; if %s counts all steps so far, name it with read.total_steps", t.all[reward], t.lines, t.source.stepsName())
-	}
-	s := scalar{step: int64(t.lines)}
-	if t.clock >= 0 {
-		if s.time, err = strconv.ParseFloat(row[t.clock], 64); err != nil {
-			return fmt.Errorf("has %.40q for a time in line %d", row[t.clock], t.lines)
-		}
-		s.time += t.start
-	}
-	for i, cell := range row {
-		s.name, cell = t.columns[i], strings.TrimSpace(cell)
-		if name := t.all[s.name]; i == t.clock || name == "" || slices.Index(t.columns, s.name) < i {
+}
+
+// readHeader reports whether the line has the return's name, in any letter case.
+func (t *table) readHeader(line string, emit func(scalar)) bool {
+	reward, length := t.source.returnName(), t.source.stepsName()
+	for _, delimiter := range delimiters {
+		names := split(line, delimiter)
+		respell(names, reward)
+		respell(names, length)
+		// Any title might have the word, so with spaces the length's name must be there too.
+		if !slices.Contains(names, reward) || (delimiter == ' ' || len(names) == 1) && !slices.Contains(names, length) {
 			continue
 		}
+		t.delimiter, t.columns, t.clock = delimiter, nil, -1
+		for i, name := range names {
+			column := t.number([]byte(name))
+			if name == "t" && t.source.Format == Monitor {
+				t.clock = i
+			}
+			if i == t.clock || name == "" || slices.Contains(t.columns, column) {
+				column = -1
+			}
+			t.columns = append(t.columns, column)
+		}
+		emit(scalar{time: t.start, name: t.number([]byte(began))})
+		return true
+	}
+	return false
+}
+
+func respell(names []string, wanted string) {
+	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) }); i >= 0 && !slices.Contains(names, wanted) {
+		names[i] = wanted
+	}
+}
+
+// readRow emits all of a row, or nothing.
+func (t *table) readRow(line string, ended bool, emit func(scalar)) error {
+	row := split(line, t.delimiter)
+	if spaced := strings.Fields(line); len(row) == 1 && len(spaced) == len(t.columns) { // as numpy.savetxt writes, whatever its header
+		row = spaced
+	}
+	for len(row) > len(t.columns) && row[len(row)-1] == "" {
+		row = row[:len(row)-1]
+	}
+	if len(row) < len(t.columns) && !ended {
+		return errCut
+	} else if len(row) != len(t.columns) {
+		return fmt.Errorf("has %d fields in line %d, and %d columns", len(row), t.lines, len(t.columns))
+	}
+	at := scalar{row: int64(t.lines)}
+	if t.clock >= 0 {
+		seconds, ok := t.value(row[t.clock])
+		if !ok {
+			return fmt.Errorf("has %.40q for a time in line %d", row[t.clock], t.lines)
+		}
+		at.time = t.start + seconds
+	}
+	if err := t.checkEpisode(row); err != nil {
+		return err
+	}
+	for i, cell := range row {
 		var isNumber bool
-		if s.value, isNumber = number(cell); isNumber {
-			emit(s)
-		} else if (cell != "" || t.source.Format == Monitor) && (s.name == reward || t.all[s.name] == t.source.stepsName()) {
-			return fmt.Errorf("has %.40q for %s in line %d, which is no number", cell, t.all[s.name], t.lines)
+		if at.value, isNumber = t.value(cell); isNumber && t.columns[i] >= 0 {
+			at.name = t.columns[i]
+			emit(at)
 		}
 	}
 	return nil
 }
 
-func number(cell string) (float64, bool) {
-	switch {
-	case cell == "":
-		return 0, false
-	case strings.EqualFold(cell, "true"):
-		return 1, true
-	case strings.EqualFold(cell, "false"):
-		return 0, true
+var thousands = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+
+// checkEpisode refuses a return or length that is not plainly a number.
+func (t *table) checkEpisode(row []string) error {
+	reward, length := t.source.returnName(), t.source.stepsName()
+	cell := func(name string) string {
+		if i, known := t.index[name]; known && slices.Contains(t.columns, i) {
+			return row[slices.Index(t.columns, i)]
+		}
+		return ""
 	}
-	value, err := strconv.ParseFloat(cell, 64)
-	return value, err == nil
+	for _, name := range []string{reward, length} {
+		if _, isNumber := t.value(cell(name)); !isNumber && (cell(name) != "" || t.source.Format == Monitor) {
+			return fmt.Errorf("has %.40q for %s in line %d, which is no number", cell(name), name, t.lines)
+		}
+	}
+	switch count := cell(length); {
+	case t.source.TotalSteps == "" && cell(reward) == "" && count != "":
+		return fmt.Errorf("has a length and no %s in line %d; if %s counts all steps so far, name it with read.total_steps", reward, t.lines, length)
+	case (t.delimiter == ';' || strings.Contains(count, ",")) && thousands.MatchString(count):
+		return fmt.Errorf("has %s for %s in line %d, which may be thousands or decimals; write it in plain digits", count, length, t.lines)
+	}
+	return nil
+}
+
+// value takes a decimal comma too, where commas do not part the fields.
+func (t *table) value(cell string) (float64, bool) {
+	if t.delimiter != ',' {
+		cell = strings.Replace(cell, ",", ".", 1)
+	}
+	return number(cell)
 }

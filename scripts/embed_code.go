@@ -1,0 +1,13 @@
+package scripts
+
+import _ "embed" // for go:embed
+
+// Hook is the module that a job's Python loads at its start. It notes which files are used, and serves the held ones.
+//
+//go:embed hook.py
+var Hook string
+
+// Locate is the Python program that prints where modules and editable installs lie.
+//
+//go:embed locate.py
+var Locate string

@@ -1,0 +1,242 @@
+package code
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"rlsweep/results"
+	"rlsweep/results/words"
+	"rlsweep/sweep/internal/child"
+)
+
+// ChangedError says that files which are read in place are no longer what the sweep's other jobs read.
+// The job that meets it stays pending.
+type ChangedError struct{ Files []string }
+
+func (e ChangedError) Error() string {
+	return fmt.Sprintf("%s changed after the sweep began, and could not be held as it was", words.Listed(e.Files, filesNamed))
+}
+
+// Job is one that is about to run a program.
+type Job struct {
+	ID, ConfigID, Digest string
+	Program              *Program // with the job's own words
+	Folder               *results.Folder
+}
+
+// Use watches which files one attempt at a job uses, and keeps the job's record up to date,
+// since a kill gives no notice.
+type Use struct {
+	hold    *Hold
+	program *Program
+	trace   *trace
+	named   results.CodeFiles
+	unborn  []string // words of the command that name no file yet
+
+	earlier      results.CodeUse
+	began, saved time.Time
+	stop, done   chan struct{}
+
+	mu         sync.Mutex
+	files      results.CodeFiles
+	wrote      map[string]bool
+	fresh      map[string]bool // the keys of files that are newer than the attempt
+	grown      bool            // since the record was saved
+	mirror     bool
+	copyDir    string // the job's folder or a mirror, in which files stand for
+	copiedFrom string // those of this one
+}
+
+// Begin starts to watch, until [Use.End]. It may give a [ChangedError].
+func (h *Hold) Begin(job Job) (u *Use, err error) {
+	inPlace, outputs := h.learn()
+	var changed []string
+	for key, digest := range inPlace {
+		if path, ok := h.path(key); ok && h.digests.of(path) != digest {
+			changed = append(changed, key)
+		}
+	}
+	if slices.Sort(changed); len(changed) > 0 {
+		return nil, ChangedError{changed}
+	}
+	u = &Use{
+		hold: h, program: job.Program, named: h.named(job.Program), began: time.Now(),
+		wrote: map[string]bool{}, fresh: map[string]bool{}, stop: make(chan struct{}), done: make(chan struct{}),
+	}
+	maps.DeleteFunc(u.named, func(key string, _ results.CodeFile) bool { return outputs[key] })
+	for _, m := range mentions(job.Program.Words) {
+		if !exists(m.path) && h.Files[h.namedKey(m.path)].Digest == "" {
+			u.unborn = append(u.unborn, m.path)
+		}
+	}
+	u.earlier, _ = h.code.Use(job.ID)
+	u.earlier.JobID, u.earlier.ConfigID, u.earlier.Program, u.earlier.Line, u.earlier.Code = job.ID, job.ConfigID, job.Program.Name, job.Program.Line, job.Digest
+	u.files = maps.Clone(u.named)
+	if u.trace, err = newTrace(job.Folder.TemporaryPath()); err != nil {
+		return nil, err
+	}
+	if err := u.save(); err != nil {
+		u.trace.remove()
+		return nil, err
+	}
+	go u.watch()
+	return u, nil
+}
+
+// Variable tells the hook where to leave its trace.
+func (u *Use) Variable() string { return "SWEEP_TRACE=" + u.trace.path }
+
+// watch looks often while a program starts up, and then seldom.
+func (u *Use) watch() {
+	const quickest, slowest, savePeriod = 50 * time.Millisecond, 5 * time.Second, time.Minute
+	defer close(u.done)
+	for {
+		select {
+		case <-u.stop:
+			return
+		case <-time.After(min(max(time.Since(u.began)/10, quickest), slowest)):
+		}
+		if u.catchUp(); u.grown || time.Since(u.saved) > savePeriod {
+			_ = u.save() // End tries again
+		}
+	}
+}
+
+// catchUp reads what the trace has gained.
+func (u *Use) catchUp() {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	for _, event := range u.trace.read() {
+		path, copied := event.path, u.copyDir != "" && within(event.path, u.copyDir)
+		if copied {
+			path = u.copiedFrom + strings.TrimPrefix(path, u.copyDir)
+		}
+		key := u.hold.key(path)
+		switch _, known := u.files[key]; {
+		case event.wrote && copied:
+			delete(u.files, key) // it is the job's output, though the user's own file is untouched
+			u.grown = true
+		case event.wrote:
+			u.wrote[key], u.grown = true, true
+		case known || u.wrote[key] || path == u.hold.Grid:
+		default:
+			u.addRead(key, event)
+		}
+	}
+}
+
+func (u *Use) addRead(key string, event event) {
+	u.grown = true
+	if file := u.hold.Files[key]; file.Held {
+		u.files[key] = file
+		return
+	}
+	isNew := event.time >= u.trace.began.UnixNano()
+	// Libraries such as PyTorch write from C, where the hook does not see it. People edit text.
+	if isNew && isBinary(event.path) && u.hold.Files[key].Digest == "" {
+		u.wrote[key] = true
+		return
+	}
+	u.files[key], u.fresh[key] = results.CodeFile{Digest: u.hold.digests.at(event.signature)}, isNew
+}
+
+func isBinary(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return true // a temporary file of the job's
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	start, _ := io.ReadAll(io.LimitReader(file, sampleBytes))
+	return bytes.IndexByte(start, 0) >= 0
+}
+
+// mostWritten bounds a record, since a job may write a file at every step.
+const mostWritten = 1000
+
+func (u *Use) save() error {
+	u.mu.Lock()
+	record, seen := u.earlier, sighting{Read: map[string]string{}}
+	record.Files = maps.Clone(u.files)
+	maps.Copy(record.Files, u.earlier.Files)
+	maps.DeleteFunc(record.Files, func(key string, _ results.CodeFile) bool { return u.wrote[key] })
+	for key, file := range u.files {
+		if !file.Held && !u.wrote[key] && !u.fresh[key] && file.Digest != unknown && u.hold.Files[key].Digest == "" {
+			seen.Read[key] = file.Digest
+		}
+	}
+	// Those near the top of the project are the likeliest to be read by other jobs.
+	wrote := slices.SortedFunc(maps.Keys(u.wrote), func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	seen.Wrote = wrote[:min(len(wrote), mostWritten)]
+	u.grown, u.saved = false, time.Now()
+	u.mu.Unlock()
+
+	record.Wrote = slices.Compact(slices.Sorted(slices.Values(slices.Concat(record.Wrote, seen.Wrote))))
+	record.Seconds, record.Time = record.Seconds+time.Since(u.began).Seconds(), time.Now().UTC()
+	u.hold.share(seen)
+	return u.hold.code.SaveUse(record)
+}
+
+// End saves the record. started says whether the program ran at all. It gives a [ChangedError] if
+// the job has read other contents than the sweep's earlier jobs, and its rows must not be kept.
+func (u *Use) End(started bool) error {
+	close(u.stop)
+	<-u.done
+	u.catchUp()
+	u.trace.remove()
+	var unmirrored error
+	if u.mirror {
+		unmirrored = u.unmirror()
+	}
+	u.findOutputs()
+	// Python may have been started with -I, or by a launcher that drops variables.
+	if started && !u.trace.heard && slices.ContainsFunc(u.program.Words, func(word string) bool { return isSource(word) || child.IsPython(word) }) {
+		u.hold.addMentioned(u.files, strings.Join(u.program.Words, " "))
+	}
+	inPlace, _ := u.hold.learn()
+	var changed []string
+	for key, file := range u.files {
+		if digest, known := inPlace[key]; known && digest != file.Digest && !u.wrote[key] {
+			changed = append(changed, key)
+			u.files[key] = results.CodeFile{Digest: digest} // what stands for its line's code is what the others read
+		}
+	}
+	if err := errors.Join(u.save(), unmirrored); err != nil || len(changed) == 0 {
+		return err
+	}
+	slices.Sort(changed)
+	return ChangedError{changed}
+}
+
+var logEnding = regexp.MustCompile(`\.(?:log|out|txt|csv|jsonl)$`)
+
+// findOutputs tells which of the files that the command names are the job's to write:
+// those that it has made, and, where no trace says so, logs that changed as it ran.
+func (u *Use) findOutputs() {
+	for _, path := range u.unborn {
+		if isFile(path) && !within(realPath(path), filepath.Join(u.hold.dir, "..", "..", "..", "..")) {
+			u.wrote[u.hold.namedKey(path)] = true
+		}
+	}
+	for _, m := range mentions(u.program.Words) {
+		info, err := os.Stat(m.path)
+		if err == nil && !u.trace.heard && u.copyDir == "" && logEnding.MatchString(m.path) && !info.ModTime().Before(u.trace.began) && u.wasChanged(m.path) {
+			u.wrote[u.hold.namedKey(m.path)] = true
+		}
+	}
+}
+
+func (u *Use) wasChanged(path string) bool {
+	file, named := u.named[u.hold.namedKey(path)]
+	return named && u.hold.digests.of(u.hold.absolute(path)) != file.Digest
+}

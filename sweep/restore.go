@@ -1,0 +1,43 @@
+package sweep
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"rlsweep/results"
+	"rlsweep/results/rank"
+	"rlsweep/results/words"
+	"rlsweep/slurm"
+	"rlsweep/sweep/internal/code"
+)
+
+// Restore writes the grids and the code of a run folder, or of its pack, into a new folder, and lists them.
+func Restore(folder *results.Folder, to string, out io.Writer) error {
+	restored, err := code.Restore(folder, to)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "Wrote %s into %s:\n", words.Counted(len(restored.Files), "file"), to)
+	for _, path := range restored.Files {
+		fmt.Fprintln(out, " ", rank.Printable(path))
+	}
+	if len(restored.Lacking) > 0 {
+		fmt.Fprintln(out, "The jobs also used these, which were never stored, as they are data, hidden, or not in git:")
+	}
+	for _, path := range restored.Lacking {
+		fmt.Fprintln(out, " ", rank.Printable(path))
+	}
+	for _, dir := range restored.Packages {
+		fmt.Fprintln(out, "Install this package first:", rank.Printable(slurm.ShellLine("pip", "install", "-e", filepath.Join(to, dir))))
+	}
+	fmt.Fprintln(out, "Read the grids and the code before you run them. They were run, the latest first, with:")
+	for _, grid := range restored.Grids {
+		line := []string{"sweep", "run", grid.Path}
+		for _, override := range grid.Set {
+			line = append(line, "--set", override)
+		}
+		fmt.Fprintln(out, " ", rank.Printable(slurm.ShellLine("cd", filepath.Join(to, restored.WorkDir))+" && "+slurm.ShellLine(line...)))
+	}
+	return nil
+}
