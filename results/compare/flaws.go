@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"rlsweep/results/rank"
 )
 
@@ -101,6 +103,7 @@ func (c *Comparison) warnOfSeeds() {
 
 // unevenTasks goes by the steps that were taken, and by the lengths that were asked for.
 func (c *Comparison) unevenTasks() (uneven []string) {
+	const fewLabels = 5
 	for _, t := range c.Tasks {
 		var steps []float64
 		var each []string
@@ -114,6 +117,9 @@ func (c *Comparison) unevenTasks() (uneven []string) {
 			}
 		}
 		if len(lengths) > 1 || len(steps) > 0 && rank.Uneven(slices.Min(steps), slices.Max(steps)) {
+			if len(each) > fewLabels {
+				each = []string{"from " + each[floats.MinIdx(steps)] + " to " + each[floats.MaxIdx(steps)]}
+			}
 			uneven = append(uneven, fmt.Sprintf("on %s, %s", t.Name, strings.Join(each, ", ")))
 		}
 	}

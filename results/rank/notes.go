@@ -158,8 +158,8 @@ func (g *Group) Notes() []string {
 	case compared == 0:
 	case g.Baselined:
 		ahead := g.count(func(c *Config) bool { return c.P < Significance }) - behind
-		notes = append(notes, fmt.Sprintf("Of %s, %d are behind the baseline and %d ahead by more than noise (paired by seed, p < %g, allowing for their number).",
-			words.Counted(compared, "config"), behind, ahead, Significance))
+		notes = append(notes, fmt.Sprintf("Different from the baseline by more than noise: %d behind and %d ahead, of %s (paired by seed, p < %g, allowing for their number).",
+			behind, ahead, words.Counted(compared, "config"), Significance))
 	case g.Leader().Heat == nil: // a race has a verdict of its own, which allows for its many looks
 		notes = append(notes, fmt.Sprintf("Behind the leader by more than noise: %d of %s (paired by seed, p < %g, allowing for their number and the choice of the leader).",
 			behind, words.Counted(compared, "config"), Significance))

@@ -39,9 +39,10 @@ func (r Run) Lost() bool { return r.Diverged || r.Failed }
 // newRun sums up a job.
 func (q Query) newRun(job *score.Ended, o score.Outcome) Run {
 	run := Run{JobID: job.ID, Seed: job.Seed, Diverged: o.Fate == score.Diverged, Failed: o.Fate == score.Failed}
-	if o.Fate == score.Lacking {
+	switch o.Fate {
+	case score.Lacking:
 		run.lacks = o.Why
-	} else if o.Fate == score.Unread {
+	case score.Unread:
 		run.lacks = "logs that could not be read; `sweep status` tells why"
 	}
 	if o.Fate != score.Scored {

@@ -158,7 +158,7 @@ func TestABaselineTakesTheLeadersPlace(t *testing.T) {
 	if b := r.Groups[0].Leader(); b.Difference != 19 || b.P != 2*alone.P {
 		t.Errorf("b differs by %+v, and taken alone by %+v", b.Contrast, alone)
 	}
-	RequireText(t, r.Text(0), "vs baseline", "0 are behind the baseline and 1 ahead")
+	RequireText(t, r.Text(0), "vs baseline", "0 behind and 1 ahead")
 	for conditions, want := range map[string]string{"reg=2": "matches 2 configs", "reg=3": "there are 1.0, 2.0", "rag=1": `has the key "rag"`, "reg=1 gamma=0.5": "at once", "reg": "KEY=VALUE"} {
 		if _, err := against(strings.Fields(conditions)...); !errors.Is(err, results.ErrRequest) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", conditions, err)

@@ -60,7 +60,7 @@ func (t *tally) add(s scoredJob) error {
 		return nil
 	case s.err != nil:
 		t.Skipped = append(t.Skipped, fmt.Sprintf("%s: %v", s.path, s.err))
-		return nil
+		return nil //nolint:nilerr // the notes name it
 	}
 	c, folder := t.configs[s.job.ConfigID], len(t.accounts)
 	if s.ended {
