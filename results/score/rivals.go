@@ -65,12 +65,19 @@ func noiseAmong(rivals []Rival) (pooled noise) {
 }
 
 // exceededBy reports whether a gap is more than noise, when its variance is that of one job times share.
-// The bound is near Student's for one chance in a thousand, in arithmetic that every machine does alike.
+// The bound is Student's for one chance in a thousand, or a little more, in arithmetic that every machine does alike.
 func (n noise) exceededBy(gap, share float64) bool {
-	return n.freedom > 0 && gap > (3+12/n.freedom)*math.Sqrt(n.variance*share)
+	if n.freedom < 1 {
+		return false
+	}
+	bound, first := 3.1+14/n.freedom, []float64{318.4, 22.4, 10.3, 7.2}
+	if int(n.freedom) <= len(first) {
+		bound = first[int(n.freedom)-1]
+	}
+	return gap > bound*math.Sqrt(n.variance*share)
 }
 
-// clearlyAbove goes by the seeds that both ran, or else by all of each one's.
+// clearlyAbove goes by the seeds that both ran, or by all of each one's, with their own noise or with all configs'.
 func (r Rival) clearlyAbove(other Rival, pooled noise) bool {
 	gap := Mean(r.Scores) - Mean(other.Scores)
 	if !(gap > 0) {
@@ -83,10 +90,8 @@ func (r Rival) clearlyAbove(other Rival, pooled noise) bool {
 		}
 	}
 	ours, theirs := noiseOf(r.Scores), noiseOf(other.Scores)
-	both := noise{max(ours.variance, theirs.variance), ours.freedom + theirs.freedom}
-	if ours.freedom == 0 || theirs.freedom == 0 {
-		both = noise{max(both.variance, pooled.variance), pooled.freedom}
-	}
+	own, share := max(ours.variance, theirs.variance), 1/float64(len(r.Scores))+1/float64(len(other.Scores))
 	return noiseOf(differences).exceededBy(Mean(differences), 1/float64(len(differences))) ||
-		both.exceededBy(gap, 1/float64(len(r.Scores))+1/float64(len(other.Scores)))
+		ours.freedom > 0 && theirs.freedom > 0 && noise{own, ours.freedom + theirs.freedom}.exceededBy(gap, share) ||
+		noise{max(own, pooled.variance), pooled.freedom}.exceededBy(gap, share)
 }

@@ -3,6 +3,8 @@ package score
 import (
 	"math"
 	"testing"
+
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 func rivalsOf(configs ...[]float64) (rivals []Rival) {
@@ -33,5 +35,14 @@ func TestAPickIsBeatenOnlyByMoreThanNoise(t *testing.T) {
 	ahead, behind := rivalsOf([]float64{1, 2}, []float64{100, 101}), rivalsOf([]float64{1, 2}, []float64{0, 1})
 	if Unbeaten(0, ahead, behind) != 0 || Unbeaten(0, ahead, ahead) != 1 {
 		t.Error("a rival must be behind on no task")
+	}
+}
+
+func TestTheBoundOnNoiseIsStudents(t *testing.T) {
+	for freedom := 1.0; freedom < 200; freedom++ {
+		want, n := distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.999), noise{1, freedom}
+		if n.exceededBy(want, 1) || !n.exceededBy(1.1*want, 1) {
+			t.Errorf("with %v degrees of freedom, the bound is not just above %v", freedom, want)
+		}
 	}
 }
