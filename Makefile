@@ -15,7 +15,7 @@ BENCH_PYTHON ?= $(CURDIR)/.tools/bench/bin/python
 PACKAGES := python=3.12 scipy pandas pyarrow gymnasium=1.2.3 box2d-py pygame
 PACKAGES_test := python-duckdb ruff=0.16.9 mypy=1.20.0 shellcheck
 PACKAGES_trainers := stable-baselines3 'pytorch=*=cpu*' tensorboard tensorboardx tyro wandb hydra-core absl-py
-PACKAGES_bench := optuna stable-baselines3 'pytorch=*=cpu*' jax 'jaxlib=*=cpu*'
+PACKAGES_bench := optuna stable-baselines3 'pytorch=*=cpu*' jax 'jaxlib=*=cpu*' mujoco-python imageio
 SHELL_SCRIPTS := .ci/run slurm/array.sh scripts/bench/status scripts/dist scripts/emulate-avx512 scripts/notices/collect scripts/with-slurm
 
 .PHONY: build run test install dist lint lint-scripts test-bits test-arm64 test-interop test-slurm bench
@@ -64,7 +64,7 @@ test-slurm:
 	go test -tags slurm -count=1 -parallel 4 -timeout 20m ./slurm
 
 bench: build $(BENCH_PYTHON)
-	$(BENCH_PYTHON) scripts/bench/main.py $(if $(TUNING),--tuning "$(TUNING)") $(ROWS)
+	$(BENCH_PYTHON) scripts/bench/main.py $(if $(TUNING),--tuning "$(TUNING)") $(if $(AGAINST),--against "$(AGAINST)") $(ROWS)
 
 $(GOLANGCI):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

@@ -3,6 +3,8 @@
 package slurm_test
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -52,5 +54,24 @@ func TestSlurmTaskSharesItsDevices(t *testing.T) {
 		if places := c.run("sort -u places"); places != "0 GPU-5e1f\n1 GPU-5e1f" || len(c.starts()) != 5 {
 			t.Errorf("the jobs ran in:\n%s", c.read("places"))
 		}
+	})
+}
+
+func TestSlurmTasksKeepTheCodeOfTheirStart(t *testing.T) {
+	onCluster(t, func() {
+		c := newCheckout(t, "repo", "name: held\nseeds: 3\nparams: {agent: command, command: [./first.sh, '{seed}']}\n")
+		for i, submit := range []string{"bin/sweep submit grid.yaml --tasks 3 --throttle 1", "sbatch --array=0-2%1 slurm/array.sh"} {
+			c.write("first.sh", fmt.Sprintf("#!/bin/sh\necho %d >>versions\nexec ./train.sh $1 1 1\n", i))
+			c.hold(0, 1, 2)
+			c.run(submit)
+			c.await("a job has started", func() bool { return strings.Contains(c.read("versions"), strconv.Itoa(i)) })
+			c.run("cp first.sh new.sh && echo 'exit 3' >new.sh && mv new.sh first.sh")
+			c.release()
+			c.drain()
+		}
+		if versions := strings.Join(strings.Fields(c.read("versions")), ""); versions != "000111" {
+			t.Errorf("the jobs ran the versions %s", versions)
+		}
+		c.expect(c.run("bin/sweep best runs/held"), "1 superseded config, the first by an edit of first.sh")
 	})
 }

@@ -3,8 +3,8 @@
 
 Each side runs alone on one core and is charged its CPU time. For sweep that is
 the whole process; a peer's imports and set-up are free. Needs Linux, Go, and a
-Python with gymnasium, box2d-py, pygame, scipy, optuna, stable-baselines3 and jax. Rows against
-the first release need only Python itself, and a clone with its history.
+Python with gymnasium, box2d-py, pygame, scipy, optuna, stable-baselines3, mujoco and jax.
+Rows that compare with an older build need --against COMMIT, and a clone with its history.
 """
 
 import argparse
@@ -14,14 +14,17 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
+import bridge
 import lanes
 import networks
+import pack
 import rows
 import search
+import users_code
 from rig import ROOT, Rig, measure
 from rows import Row
 
-BENCHMARKS = {**rows.BENCHMARKS, **networks.BENCHMARKS, **lanes.BENCHMARKS, **search.BENCHMARKS}
+BENCHMARKS = {name: run for module in (rows, networks, lanes, bridge, users_code, pack, search) for name, run in module.BENCHMARKS.items()}
 PEERS = ("gymnasium", "jax", "numpy", "optuna", "stable_baselines3", "torch")
 
 
@@ -43,6 +46,7 @@ def main() -> None:
     parser.add_argument("--sweep", type=Path, default=ROOT / "bin" / "sweep", help="default: bin/sweep")
     parser.add_argument("--size", type=float, default=1, help="scales the length of each benchmark")
     parser.add_argument("--tuning", type=Path, metavar="FILE", help="the data of search-replay; see replay.py")
+    parser.add_argument("--against", metavar="COMMIT", help="an older build, for the rows that compare with one")
     args = parser.parse_args()
     if unknown := [name for name in args.names if name not in BENCHMARKS]:
         parser.error(f"there is no benchmark {unknown[0]}; use one of {', '.join(BENCHMARKS)}")
@@ -56,7 +60,7 @@ def main() -> None:
     print("| Work | sweep | Against | Result | Target | Met |\n|---|---|---|---|---|---|", flush=True)
     missed = 0
     with tempfile.TemporaryDirectory() as scratch:
-        rig = Rig(sweep, Path(scratch), args.size, args.tuning and args.tuning.resolve())
+        rig = Rig(sweep, Path(scratch), args.size, args.tuning and args.tuning.resolve(), args.against)
         for name in args.names or BENCHMARKS:
             for row in BENCHMARKS[name](rig):
                 print(format_row(row), flush=True)
