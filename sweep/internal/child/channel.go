@@ -16,7 +16,12 @@ import (
 type Channel struct {
 	to                *Reusable
 	requests, replies int
+	usualWait         time.Duration // for a reply, as a moving average
 }
+
+// quickReply is the longest usual wait for which a thread keeps its processor; see [readSoon].
+// Other jobs need that processor if the replies are slow.
+const quickReply = time.Millisecond
 
 // Connect makes the pipes in a private folder, and has open make the program open them: the
 // first for reading, the second for writing. The folder is gone when Connect returns.
@@ -73,9 +78,18 @@ func (c *Channel) Send(data []byte) {
 // Receive reads some bytes. It gives io.EOF once the process has ended. If nothing comes
 // within the timeout, which 0 turns off, it stops the whole program.
 func (c *Channel) Receive(data []byte, timeout time.Duration) (n int, err error) {
-	if n := readSoon(c.replies, data); n > 0 {
-		return n, nil
+	began := time.Now()
+	if c.usualWait < quickReply {
+		n = readSoon(c.replies, data)
 	}
+	if n == 0 {
+		n, err = c.await(data, timeout)
+	}
+	c.usualWait += (time.Since(began) - c.usualWait) / 16
+	return n, err
+}
+
+func (c *Channel) await(data []byte, timeout time.Duration) (n int, err error) {
 	patience := c.to.patience(c.to.family.Load().limit(timeout))
 	err = patience.wait(func(deadline time.Time) (err error) {
 		n, err = c.readBefore(data, deadline)

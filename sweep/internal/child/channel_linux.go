@@ -9,7 +9,8 @@ import (
 
 // briefWait is how long a thread waits without telling Go's scheduler. The scheduler would
 // hand its processor to another thread and back, which costs more than a quick environment's step.
-const briefWait = time.Millisecond
+// The wait ends after the kernel's next tick, since setting a timer for earlier costs as much again.
+const briefWait = 20 * time.Millisecond
 
 // readSoon reads what arrives within a brief wait, and returns 0 if that is nothing.
 func readSoon(descriptor int, data []byte) int {
