@@ -152,7 +152,8 @@ func (r reply) observation(size int) ([]float64, error) {
 // mask reads a list of true and false, or of 1 and 0. Continuous actions have none.
 func (r reply) mask(size int) ([]bool, error) {
 	var entries []any
-	if size == 0 || json.Unmarshal(r.Mask, &entries) != nil || entries == nil {
+	_ = json.Unmarshal(r.Mask, &entries) // a value that is no list is passed over
+	if size == 0 || entries == nil {
 		return nil, nil
 	}
 	mask := make([]bool, len(entries))
