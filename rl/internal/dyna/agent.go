@@ -2,18 +2,19 @@
 // and its policy from steps that it imagines in that model, so it needs few real ones.
 //
 // Real episodes are played by the actor alone (play.go), and go into a replay (replay.go).
-// After an episode, or later on after several, comes a round:
+// After an episode, or later on after several, comes a round, unless the returns show
+// that there is nothing left to learn (record.go):
 //
 //  1. The model is fitted afresh to the replay (model.go). It has three kernel regressions:
 //     how the state changes (dynamics.go), what a step pays (reward.go), and the odds of an
 //     ending and of each observation that is only ever 0 or 1 (events.go).
 //  2. The actor is improved by policy iteration in the model (improve.go). From each of
 //     several hundred states it tries a few first actions, follows its own choices for a
-//     short while (imagine.go), and is refitted towards the actions that did best. The same
-//     regression learns the value that stands for what follows a rollout.
+//     short while (imagine.go), and is refitted towards the actions that did best
+//     (options.go). The same regression learns the value of what follows a rollout.
 //
 // The regressions are those of package machine, whose matrices have a column for each
-// state. docs/dyna.md gives the equations, and measures what each device is worth.
+// state. docs/dyna.md describes each step, and the devices that the key "without" turns off.
 package dyna
 
 import (
@@ -79,19 +80,19 @@ func (a *agent) Train(ctx context.Context) (rl.Stats, error) {
 		return nil, err
 	}
 	a.policy = policyOf(a.actor)
-	return rl.Stats{"loss": float64(model.dynamics.error), "model_size": float64(a.actor.Landmarks.Rows)}, nil
+	return rl.Stats{"loss": float64(model.dynamics.loss), "model_size": float64(a.actor.Landmarks.Rows)}, nil
 }
 
-// mostDiscount limits the agent's sight to about a hundred decisions. Beyond that, the
+// mostDiscount limits the agent's sight to about 70 decisions. Beyond that, the
 // errors of the model and of older values would outweigh what one action changes.
-const mostDiscount float64 = 0.99
+const mostDiscount = 0.985
 
 // discount is that of a decision.
 func (a *agent) discount() float32 {
 	return float32(min(math.Pow(a.gamma, float64(a.hold)), mostDiscount))
 }
 
-// share returns so many of the actor's landmarks, and at least one.
+// share returns that share of max_nystrom, and at least one landmark.
 func (a *agent) share(of float64) int { return max(1, int(of*float64(a.landmarks))) }
 
 // learnMetric returns the metric for the machine's successor.

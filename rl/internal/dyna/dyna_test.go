@@ -51,7 +51,7 @@ func builtin(name string) physics.Settings {
 }
 
 // session prepares a run of a small agent. The pairs are further keys and their values.
-func session(t *testing.T, env physics.Settings, episodes int, pairs ...string) rl.Session {
+func session(t testing.TB, env physics.Settings, episodes int, pairs ...string) rl.Session {
 	given := map[string][]string{"max_nystrom": {"100"}, "starts": {"400"}}
 	for pair := range slices.Chunk(pairs, 2) {
 		given[pair[0]] = pair[1:]

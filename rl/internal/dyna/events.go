@@ -10,15 +10,17 @@ import (
 )
 
 const (
-	eventLandmarks float64 = 0.8
-	eventWidth     float64 = 1
+	eventLandmarks = 0.8
+	eventWidth     = 1
 	// The ridge is small, as a risk that is spread thinly over safe states acts as a
 	// discount, and makes the actor rush.
-	eventReg float64 = 0.01
+	eventReg = 0.01
 	// blameShare is the share of a bad ending's label that passes to the decision before it.
-	blameShare float32 = 0.5
+	blameShare = 0.5
 	// boldShare is the share of a bad ending's penalty that counts while the agent is bold.
-	boldShare float32 = 0.1
+	boldShare = 0.1
+	// boldEpisodes is when the agent stops hoping for a good ending that it has not found.
+	boldEpisodes = 60
 	// never is the log-odds of an event that has not been seen.
 	never = -30
 )
@@ -81,7 +83,7 @@ func (a *agent) fitEvents(ctx context.Context, x *experience, rng *rand.Rand) (e
 // knows of no good one, waits for the time limit and so never learns better.
 func (a *agent) isBold(x *experience) bool {
 	waited := !x.all[len(x.all)-1].terminated
-	return a.uses(boldness) && waited && int(sum(x.good)) < endingsSought && a.record.ended <= 2*searchEpisodes
+	return a.uses(boldness) && waited && int(sum(x.good)) < endingsSought && a.record.ended <= boldEpisodes
 }
 
 // eventLabels returns a row for each output.

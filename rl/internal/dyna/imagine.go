@@ -21,8 +21,8 @@ type rollouts struct {
 	space    space
 	discount float32
 
-	// The luck of each decision, which all the options of a start share.
-	gusts, draws []matrix
+	// draws decide the switches, for each decision. All the options of a start share them.
+	draws []matrix
 
 	// causes are the state, the control and the next switches. input is the first two.
 	causes, input, state, control, switches matrix
@@ -39,7 +39,7 @@ func (a *agent) newRollouts(m *model) *rollouts {
 	r := &rollouts{
 		model: m, space: a.space, discount: a.discount(),
 		causes:  machine.New(a.dims+a.space.size+len(m.events.switches), lanes),
-		changes: machine.New(2*a.dims, lanes),
+		changes: machine.New(a.dims, lanes),
 		chances: machine.New(firstSwitchOutput+len(m.events.switches), lanes),
 		pay:     machine.New(2, lanes),
 		outputs: machine.New(1+a.space.size, lanes),
@@ -51,26 +51,12 @@ func (a *agent) newRollouts(m *model) *rollouts {
 	r.switches = machine.Rows(r.causes, r.input.Rows, len(m.events.switches))
 	r.state, r.control = machine.Rows(r.input, 0, a.dims), machine.Rows(r.input, a.dims, a.space.size)
 	for range a.horizon {
-		r.gusts = append(r.gusts, machine.New(a.dims, lanes))
 		r.draws = append(r.draws, machine.New(len(m.events.switches), lanes))
 	}
 	return r
 }
 
-// drawLuck gives each lane a run of the real errors, and the draws for its switches.
 func (r *rollouts) drawLuck(rng *rand.Rand) {
-	real := r.dynamics.gusts
-	for lane := range lanes {
-		at := rng.IntN(real.Cols)
-		for _, gusts := range r.gusts {
-			for i := range real.Rows {
-				gusts.Data[i*lanes+lane] = real.Data[i*real.Stride+at]
-			}
-			if at++; at == real.Cols {
-				at = 0
-			}
-		}
-	}
 	for _, draws := range r.draws {
 		for j := range draws.Data {
 			draws.Data[j] = rng.Float32()
@@ -87,9 +73,9 @@ func (r *rollouts) run(states, controls matrix) {
 	copy(r.value, r.potential)
 	machine.Fill(r.alive, 1)
 	weight := float32(1)
-	for t := range r.gusts {
-		r.happen(r.draws[t])
-		r.move(r.gusts[t])
+	for _, draws := range r.draws {
+		r.happen(draws)
+		r.move()
 		r.earn(weight)
 		r.actor.Predict(r.outputs, r.state)
 		r.space.chooseAll(r.control, machine.Rows(r.outputs, 1, r.space.size))
@@ -101,14 +87,9 @@ func (r *rollouts) run(states, controls matrix) {
 }
 
 // move takes each state to its successor.
-func (r *rollouts) move(gusts matrix) {
+func (r *rollouts) move() {
 	r.dynamics.Predict(r.changes, r.causes)
-	size := len(gusts.Data)
-	state, expected, noise := r.state.Data[:size], r.changes.Data[:size], r.changes.Data[size:]
-	linalg.Multiply(noise, noise, noise) // from the root of the error's size
-	linalg.Multiply(noise, noise, gusts.Data)
-	linalg.Axpy(state, 1, expected)
-	linalg.Axpy(state, 1, noise)
+	linalg.Axpy(r.state.Data[:len(r.changes.Data)], 1, r.changes.Data)
 	for i := range r.dynamics.bounds {
 		r.dynamics.bounds[i].Apply(r.state.Row(i), r.state.Row(i))
 	}
@@ -117,7 +98,7 @@ func (r *rollouts) move(gusts matrix) {
 	}
 }
 
-// happen works out the chances of the endings, and sets the switches.
+// happen works out the chances of the endings, and draws the next switches.
 func (r *rollouts) happen(draws matrix) {
 	if r.events.Machine == nil {
 		return

@@ -12,21 +12,22 @@ import (
 const (
 	valueOutput = 0
 
-	actorWidth     float64 = 1
-	actorAlignment float64 = 0.5
+	actorWidth = 0.9
+	// actorAlignment is how far the actor's metric follows what it has learned.
+	actorAlignment = 0.5
 	// carryShare is the share of the rollouts whose last state starts one of the next update's.
-	carryShare float32 = 0.7
+	carryShare = 0.7
 	// Updates are half their first size once so many decisions have been stored.
-	settlingDecisions float32 = 5000
+	settlingDecisions = 5000
 	// softness is how many median ranges are added to a start's own, to scale its advantages.
-	softness float32 = 1
+	softness = 1
 )
 
 // improve makes a round's updates of the actor, on new landmarks.
 func (a *agent) improve(ctx context.Context, m *model, rng *rand.Rand) error {
-	real := a.replay.states()
+	played := a.replay.states()
 	form := machine.Form{Landmarks: a.landmarks, Width: actorWidth, Margin: margin}
-	basis, err := machine.NewBasis(form, machine.Join(real, a.replay.nexts()), a.lessons.actorMetric, rng)
+	basis, err := machine.NewBasis(form, machine.Join(played, a.replay.nexts()), a.lessons.actorMetric, rng)
 	if err != nil {
 		return err
 	}
@@ -39,7 +40,7 @@ func (a *agent) improve(ctx context.Context, m *model, rng *rand.Rand) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		starts = a.drawStarts(real, rng)
+		starts = a.drawStarts(played, rng)
 		if a.actor, err = a.fitActor(basis, starts, a.practise(r, starts, rng)); err != nil {
 			return err
 		}
@@ -56,12 +57,12 @@ func (a *agent) improve(ctx context.Context, m *model, rng *rand.Rand) error {
 
 // drawStarts returns real states, and then those at which the last rollouts stopped.
 // Those show the actor where its own choices lead. Together they fill whole batches.
-func (a *agent) drawStarts(real matrix, rng *rand.Rand) matrix {
+func (a *agent) drawStarts(played matrix, rng *rand.Rand) matrix {
 	list := make([]int, (a.starts+lanes-1)/lanes*lanes-a.carried.Cols)
 	for j := range list {
-		list[j] = rng.IntN(real.Cols)
+		list[j] = rng.IntN(played.Cols)
 	}
-	return machine.Join(machine.Columns(real, list), a.carried)
+	return machine.Join(machine.Columns(played, list), a.carried)
 }
 
 // practise tries a few first controls from each start, and returns the actor's targets there.

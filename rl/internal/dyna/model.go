@@ -9,16 +9,12 @@ import (
 )
 
 const (
-	// modelWidth is the kernel's width in the model, which is broader than in the actor.
-	modelWidth float64 = 1.5
 	// modelAlignment is how far the model's metrics follow what it has learned.
-	modelAlignment float64 = 0.9
+	modelAlignment = 0.9
 	// margin is how far a rollout may go beyond the states that were seen, as a share of their range.
-	margin float32 = 0.2
+	margin = 0.2
 	// An ending is good if its last step paid more than so many usual steps do.
 	worthOfGoingOn = 10
-	// Caution is half of its full size after so many good endings.
-	cautionEndings float32 = 5
 )
 
 // model is what the agent believes about the task.
@@ -34,9 +30,6 @@ type experience struct {
 	going     decisions // those after which the episode went on
 	bad, good []float32 // for each of all, 1 if it ended the episode that way
 	switches  []int     // the observations that are only ever 0 or 1
-	// caution rises from 0 to 1 with the good endings. Before the first, it would only
-	// keep the agent from finding one.
-	caution float32
 }
 
 func (a *agent) experience() *experience {
@@ -52,7 +45,6 @@ func (a *agent) experience() *experience {
 			x.bad[j] = 1
 		}
 	}
-	x.caution = sum(x.good) / (sum(x.good) + cautionEndings)
 	if len(x.going) == 0 { // every episode is one decision long
 		x.going = x.all
 	}

@@ -12,15 +12,17 @@ const (
 	// mostOptions is how many discrete actions are tried from one start.
 	mostOptions = 4
 	// forgetting is the share of a tried action's preference that a full update drops.
-	forgetting float32 = 0.15
+	forgetting = 0.15
 	// probe is the spread of the continuous controls that are tried.
-	probe float32 = 0.3
+	probe = 0.3
 	// pushSize is how far a full update moves towards the better of them.
-	pushSize float32 = 0.7
+	pushSize = 0.7
+	// leapShare is how much a better leap counts. In full, lucky ones would blur the policy.
+	leapShare = 0.4
 	// relaxing is the share of a continuous output that a full update drops.
-	relaxing float32 = 0.03
+	relaxing = 0.03
 	// overshoot bounds continuous outputs. Beyond ±1 they keep a control at its limit.
-	overshoot float32 = 1.5
+	overshoot = 1.5
 )
 
 // The options for a continuous control: the actor's own, a pair on opposite sides of it,
@@ -81,11 +83,12 @@ func pushDiscrete(outputs matrix, options []matrix, advantages matrix, rate floa
 }
 
 // pushContinuous moves the outputs towards the better of the pair, and towards a leap that
-// did better than the actor. A leap that did worse says nothing of the other side.
+// beat all the rest. A leap that did worse says nothing of the other side.
 func pushContinuous(outputs matrix, options []matrix, advantages matrix, rate float32) {
 	for j := range outputs.Cols {
-		slope := (advantages.Row(plusOption)[j] - advantages.Row(minusOption)[j]) / 2
-		gain := max(0, advantages.Row(leapOption)[j]-advantages.Row(ownOption)[j])
+		advantage := func(option int) float32 { return advantages.Row(option)[j] }
+		slope := (advantage(plusOption) - advantage(minusOption)) / 2
+		gain := leapShare * max(0, advantage(leapOption)-max(advantage(ownOption), advantage(plusOption), advantage(minusOption)))
 		for i := range outputs.Rows {
 			across := options[plusOption].Row(i)[j] - options[minusOption].Row(i)[j]
 			away := options[leapOption].Row(i)[j] - options[ownOption].Row(i)[j]

@@ -12,8 +12,9 @@ import (
 const (
 	// leastDecisions is how many must be stored before the first round.
 	leastDecisions = 20
-	// The dither fades with the square root of the decisions stored, from so many on.
-	ditherDecisions float64 = 200
+	// Once so many decisions have been stored, the dither of continuous actions starts to
+	// fade, and that of discrete ones stops.
+	ditherDecisions = 300
 )
 
 // held is a control while it is held.
@@ -69,7 +70,7 @@ func (a *agent) explore(outputs []float64, rng *rand.Rand) {
 		for i := range outputs {
 			outputs[i] += float64(size * exact.Normal(rng))
 		}
-	case a.seeking && rng.Float64() < a.dither:
+	case (a.seeking || a.seen < ditherDecisions) && rng.Float64() < a.dither:
 		a.space.draw(outputs, rng)
 	}
 }
@@ -89,7 +90,7 @@ func (a *agent) Observe(step *rl.Step) bool {
 	if a.uses(rest) && a.policy != nil && a.record.flawless() {
 		return false
 	}
-	return a.seen >= leastDecisions && float64(a.record.tried) >= a.roundShare*float64(a.record.ended)
+	return a.seen >= leastDecisions && a.record.tried >= int(a.roundShare*float64(a.record.ended))
 }
 
 func (a *agent) note(step *rl.Step) {

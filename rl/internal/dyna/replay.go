@@ -107,9 +107,9 @@ func (a *agent) store(rng *rand.Rand) {
 }
 
 const (
-	longestHold int = 4
+	longestHold = 4
 	// stride is how far a decision should move a typical observation, in standard deviations.
-	stride float64 = 0.25
+	stride = 0.25
 )
 
 // suitableHold returns for how many steps to hold an action, given single random steps.
@@ -131,7 +131,7 @@ func suitableHold(steps decisions) int {
 	if len(paces) == 0 {
 		return 1
 	}
-	return int(max(1, min(stride/median(paces), float64(longestHold))))
+	return int(max(1, min(stride/median(paces), longestHold)))
 }
 
 // median sorts the values, of which there must be one.

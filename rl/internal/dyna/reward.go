@@ -9,16 +9,12 @@ import (
 )
 
 const (
-	rewardLandmarks  float64 = 0.6
-	rewardUnevenness float64 = 0.5
+	rewardLandmarks  = 0.6
+	rewardWidth      = 1.5
+	rewardUnevenness = 0.5
 	// The income must cut the squared error by this factor, or it is left out. Errors of
 	// the potential cancel along a path, but the actor can farm those of the income.
-	incomeWorth float32 = 2
-	// The search for novelty ends after so many endings.
-	endingsSought  int = 3
-	searchEpisodes     = 30
-	// A reward counts as blind to the state if the control explains all but this share of its spread.
-	blindShare = 0.02
+	incomeWorth = 2
 )
 
 // The outputs of the reward's machine.
@@ -33,7 +29,7 @@ type reward struct {
 }
 
 func (a *agent) fitReward(x *experience, rng *rand.Rand) (r reward, err error) {
-	form := machine.Form{Landmarks: a.share(rewardLandmarks), Width: modelWidth, Products: true, Hinges: true, Margin: margin}
+	form := machine.Form{Landmarks: a.share(rewardLandmarks), Width: rewardWidth, Products: true, Hinges: true, Margin: margin}
 	states, nexts := x.going.states(), x.going.nexts()
 	basis, err := machine.NewBasis(form, machine.Join(states, nexts), a.lessons.rewardMetric, rng)
 	if err != nil {
@@ -102,45 +98,4 @@ func (a *agent) regressReward(design matrix, targets []float32, basis *machine.B
 		return full.Weights.Data, err
 	}
 	return append(make([]float32, size), plain.Weights.Data...), nil
-}
-
-// maySeekNovelty reports whether there may yet be a goal to find. Where the control
-// changes the reward, the search has a price, and so a limit.
-func (a *agent) maySeekNovelty(x *experience, rewardSpread float32) bool {
-	affordable := rewardSpread == 0 || a.record.ended <= searchEpisodes
-	return a.uses(novelty) && affordable && int(sum(x.bad)+sum(x.good)) < endingsSought
-}
-
-// isBlind reports whether the effort alone explains the rewards, which have variance 1 or 0.
-func isBlind(efforts matrix, rewards []float32) bool {
-	weights, err := machine.Ridge(efforts, linalg.RowVector(rewards), 1e-3)
-	if err != nil {
-		return false
-	}
-	errors := machine.Fitted(efforts, weights).Data
-	linalg.Axpy(errors, -1, rewards)
-	_, spread := machine.Moments(errors)
-	return spread < blindShare
-}
-
-// noveltyReward stands in for a reward that says nothing about where to go. It charges
-// up to that cost for being near the middle of the states that were seen.
-func (a *agent) noveltyReward(basis *machine.Basis, states matrix, cost float32) (reward, error) {
-	targets := machine.New(2, states.Cols)
-	standard := machine.Standardised(states, states)
-	linalg.Multiply(standard.Data, standard.Data, standard.Data)
-	incomes := targets.Row(incomeOutput)
-	for i := range standard.Rows {
-		linalg.Axpy(incomes, 1/float32(standard.Rows), standard.Row(i))
-	}
-	for j, squared := range incomes {
-		incomes[j] = -cost / (1 + squared)
-	}
-	weights, err := machine.Ridge(basis.Design(states), targets, 1e-2)
-	if err != nil {
-		return reward{}, err
-	}
-	r := reward{basis.Machine(weights), make([]float32, 2*a.space.size+1)}
-	r.Limits[incomeOutput].High = 0
-	return r, nil
 }

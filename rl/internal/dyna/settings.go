@@ -24,7 +24,6 @@ type device string
 
 const (
 	noDevice  device = "none"
-	noise     device = "noise"
 	blame     device = "blame"
 	boldness  device = "boldness"
 	novelty   device = "novelty"
@@ -36,7 +35,7 @@ const (
 	variety   device = "variety"
 )
 
-var devices = []device{noDevice, noise, blame, boldness, novelty, potential, switches, metric, carry, variety, rest}
+var devices = []device{noDevice, blame, boldness, novelty, potential, switches, metric, carry, variety, rest}
 
 type settings struct {
 	reg, gamma                float64
@@ -59,11 +58,11 @@ func (s *settings) Declare(p *param.Set, _ physics.Spec) {
 	s.capacity = p.Int("capacity", 6000, param.AtLeast(1), "most decisions stored")
 	s.episodeCapacity = p.Int("episode_capacity", 120, param.AtLeast(1), "most decisions stored from one episode")
 	s.actionRepeat = p.Int("action_repeat", 0, param.AtLeast(0), "steps for which a decision is held; 0 to choose by how fast the state moves")
-	s.roundShare = p.Float("round_share", 0.12, unit, "share of all episodes so far that must be new for a round to run")
-	s.updates = p.Int("updates", 8, param.Between(1, 1000), "updates of the actor in a round")
-	s.starts = p.Int("starts", 720, param.AtLeast(1), "states from which each update imagines")
-	s.horizon = p.Int("horizon", 10, param.Between(1, 1000), "decisions in an imagined rollout")
-	s.dither = p.Float("dither", 0.2, param.Between(0, 10), "noise on the actions in training, at first")
+	s.roundShare = p.Float("round_share", 0.15, unit, "share of all episodes so far that must be new for a round to run")
+	s.updates = p.Int("updates", 10, param.Between(1, 1000), "updates of the actor in a round")
+	s.starts = p.Int("starts", 640, param.AtLeast(1), "states from which each update imagines")
+	s.horizon = p.Int("horizon", 8, param.Between(1, 1000), "decisions in an imagined rollout")
+	s.dither = p.Float("dither", 0.2, param.Between(0, 10), "noise in early training: its size on continuous actions, or the chance of a random discrete one")
 	var names []string
 	for _, d := range devices {
 		names = append(names, string(d))

@@ -9,11 +9,11 @@ import (
 
 const (
 	// The first of the two fits assumes this variance of noise, for targets of variance 1.
-	firstNoise float32 = 1e-2
-	leastNoise float32 = 1e-4
+	firstNoise = 1e-2
+	leastNoise = 1e-4
 	// Each fit updates the penalties so often, going on from those of the last regression.
-	evidenceSteps             int = 2
-	leastPenalty, mostPenalty     = 1e-3, 1e5
+	evidenceSteps             = 2
+	leastPenalty, mostPenalty = 1e-3, 1e5
 )
 
 // Evidence is a ridge regression that sets its own ridge. It keeps a penalty for each

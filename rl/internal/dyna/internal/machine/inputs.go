@@ -14,7 +14,7 @@ const (
 	widestRange = 25
 	warpKnots   = 8
 	// Knots are kept this far apart, in standard deviations, where many points are equal.
-	leastKnotGap float32 = 0.03
+	leastKnotGap = 0.03
 )
 
 // standardiser returns the ramp that gives the values mean 0 and variance 1, and levels

@@ -8,10 +8,10 @@ import (
 
 const (
 	// RareOdds are the log-odds that [Logistic] expects before it has seen anything.
-	RareOdds        = -8
-	newtonSteps int = 7
+	RareOdds    = -8
+	newtonSteps = 7
 	// A point whose loss curves less than this has no say in a step.
-	leastCurvature float32 = 1e-4
+	leastCurvature = 1e-4
 )
 
 // Logistic returns one row of weights for an event's log-odds, less [RareOdds]. A label
