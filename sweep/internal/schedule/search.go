@@ -25,6 +25,7 @@ func (s search) batches() (sizes []int) {
 		for _, arm := range s.Arms {
 			sizes[0] += s.draws(arm, arm.Starts) * len(s.Plan.Seeds)
 		}
+		return sizes
 	}
 	for spent := 0; spent < s.Trials; spent += s.Batch {
 		sizes = append(sizes, min(s.Batch, s.Trials-spent)*len(s.Arms))

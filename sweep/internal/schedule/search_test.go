@@ -34,6 +34,7 @@ func TestASearchTriesItsStartFirstAndGivesTheGainOverIt(t *testing.T) {
 	}{
 		{"{log: [0.1, 9]}", tuned, 0.5},
 		{"{log: [0.1, 9]}", drawn, 0.5},
+		{"{log: [0.1, 9]}", "seeds: 3\nsearch: {method: random, runs: 12, confirm: 2}", 0.5},
 		{"{log: [0.1, 9]}", tuned[:len(tuned)-1] + ", start: [{reg: 0.123456789}, {reg: 1}]}", 0.123456789},
 		{"{log: [0.01, 0.1]}", tuned, 0.5}, // the default lies outside, and is no pick however good
 		{"{log: [0.01, 0.1]}", drawn, 0.5},
