@@ -18,13 +18,15 @@ import bridge
 import lanes
 import networks
 import pack
+import races
 import rows
 import search
 import users_code
 from rig import ROOT, Rig, measure
 from rows import Row
 
-BENCHMARKS = {name: run for module in (rows, networks, lanes, bridge, users_code, pack, search) for name, run in module.BENCHMARKS.items()}
+MODULES = (rows, networks, lanes, bridge, users_code, pack, search, races)
+BENCHMARKS = {name: run for module in MODULES for name, run in module.BENCHMARKS.items()}
 PEERS = ("gymnasium", "jax", "numpy", "optuna", "stable_baselines3", "torch")
 
 
