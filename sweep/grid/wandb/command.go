@@ -63,8 +63,6 @@ func (c *conversion) command() (words []string) {
 func (c *conversion) noteTheRest() {
 	if c.Metric.Name == "" {
 		c.note("metric: there is none, so set read to what the script gives wandb.log, or to its logs")
-	} else if c.minimizes() {
-		c.note("metric: %q is read as the return, and lower is better, so give --minimize to best and report", c.Metric.Name)
 	}
 	if c.seeds == "" {
 		c.note("seeds: each config runs once; for more, set seeds and pass {seed} in command")

@@ -75,6 +75,7 @@ func (c *conversion) note(format string, args ...any) {
 	c.notes = append(c.notes, fmt.Sprintf(format, args...))
 }
 
+// search returns the section that says how configs are chosen and scored.
 func (c *conversion) search() (string, error) {
 	const usualRuns = 32
 	budgetKey, searches := map[string]string{"random": "configs", "bayes": "runs"}[c.Method]
@@ -92,7 +93,9 @@ func (c *conversion) search() (string, error) {
 		runs = usualRuns
 		c.note("run_cap: there is none, and a search needs an end, so search.%s is %d", budgetKey, runs)
 	}
-	if !searches {
+	if !searches && c.minimizes() {
+		return "score: {goal: minimize}\n", nil
+	} else if !searches {
 		return "", nil
 	}
 	minimize := ""
