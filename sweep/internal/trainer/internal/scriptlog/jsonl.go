@@ -61,6 +61,11 @@ func (j *jsonLines) parse(part []byte, last bool, emit func(scalar)) (taken int,
 }
 
 func (j *jsonLines) readObject(object map[string]any, emit func(scalar)) error {
+	for name, value := range object {
+		if text, _ := value.(string); marksEvaluation(name, text) || value == true && marksEvaluation(name, "true") {
+			return nil
+		}
+	}
 	at := scalar{row: j.lines}
 	if j.source.Format == Wandb {
 		step, _ := object[wandbStep].(float64)

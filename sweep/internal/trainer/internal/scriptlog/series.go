@@ -84,6 +84,17 @@ var (
 	trainingWord   = regexp.MustCompile(`^train(?:ing)?$`)
 )
 
+// marksEvaluation reports whether a field such as phase=eval says that its row is no training episode.
+func marksEvaluation(name, value string) bool {
+	switch strings.ToLower(name) {
+	case "phase", "split", "mode", "stage", "type", "kind":
+		return evaluationWord.MatchString(strings.ToLower(value))
+	case "eval", "is_eval", "evaluation":
+		return strings.EqualFold(value, "true")
+	}
+	return false
+}
+
 // distinguishingWords returns a test of the words in a file's path that the others do not all
 // have. So a run that is called "test" is not taken for an evaluation.
 func (s Source) distinguishingWords(files []*file) func(*file, *regexp.Regexp) bool {

@@ -17,6 +17,11 @@ func TestEvaluationsAreNeverTrainingRows(t *testing.T) {
 	check(t, []example{
 		{name: "by name", source: table, want: want, note: "leaves out eval.csv", files: files{"train.csv": training, "eval.csv": evaluation}},
 		{name: "by folder", source: table, want: want, note: "leaves out testEnv/log.csv", files: files{"log.csv": training, "testEnv/log.csv": evaluation}},
+		{name: "by a column", source: table, want: want, files: files{"log.csv": "Split,return,steps\ntest,9,9\ntrain,1,5\ntrain,2,7\n"}},
+		{name: "by a member", source: Source{Format: JSONLines}, want: want, files: files{"log.jsonl": `{"return": 1, "steps": 5, "mode": "train"}
+{"return": 9, "steps": 9, "eval": true}
+{"return": 9, "steps": 9, "mode": "eval"}
+{"return": 2, "steps": 7}`}},
 		{name: "only one says train", source: table, want: want, files: files{"train.csv": training, "greedy.csv": evaluation}},
 		{name: "a run called test", source: table, want: want, files: files{"test/log.csv": training}},
 		{name: "in doubt", source: table, fault: "greedy.csv, log.csv, which are not plainly one series", files: files{"log.csv": training, "greedy.csv": evaluation}},

@@ -165,6 +165,11 @@ func (t *table) readRow(line string, ended bool, emit func(scalar)) error {
 	} else if len(row) != len(t.columns) {
 		return fmt.Errorf("has %d fields in line %d, and %d columns", len(row), t.lines, len(t.columns))
 	}
+	for i, cell := range row {
+		if t.columns[i] >= 0 && marksEvaluation(t.all[t.columns[i]], cell) {
+			return nil
+		}
+	}
 	at := scalar{row: int64(t.lines)}
 	if t.clock >= 0 {
 		seconds, ok := t.value(row[t.clock])
