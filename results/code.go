@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,7 @@ import (
 // It lies in the top folder, also for a rung's jobs:
 //
 //	jobs/<job_id>.json   a [CodeUse]
+//	queued/<id>.json     the same, as expected of a program whose jobs are still in a queue
 //	sets/<id>.json       [CodeFiles], which many jobs share
 //	files/<digest>       the contents of a held file, or of a grid
 //	same/<id>.json       a [SameCode]
@@ -32,6 +34,7 @@ func (f *Folder) Code() Code { return Code{f.Top()} }
 const (
 	codeJobs, codeSets, codeFiles = "jobs", "sets", "files"
 	codeSame, codeGrids           = "same", "grids"
+	codeQueued                    = "queued"
 	codeStanding                  = "standing.json"
 )
 
@@ -40,6 +43,7 @@ type CodeFile struct {
 	Digest     string `json:"digest"`
 	Held       bool   `json:"held,omitzero"` // the folder has a copy
 	Executable bool   `json:"executable,omitzero"`
+	Link       string `json:"link,omitzero"` // the held file that it leads to
 }
 
 // CodeFiles are by their paths from where the sweep was started. A path is absolute if the
@@ -48,16 +52,18 @@ type CodeFiles map[string]CodeFile
 
 // CodeUse is what one job used, over all its attempts.
 type CodeUse struct {
-	JobID    string    `json:"job_id"`
-	ConfigID string    `json:"config_id"`
-	Program  string    `json:"program"`         // stands for its command or module
-	Line     string    `json:"line"`            // shared by configs that differ only in length, reading and code
-	Code     string    `json:"code,omitzero"`   // the digest in its ids; none for the first code
-	Set      string    `json:"set"`             // names its files
-	Wrote    []string  `json:"wrote,omitempty"` // files that are therefore not code
-	Seconds  float64   `json:"seconds"`         // by the wall clock
-	Time     time.Time `json:"time"`
-	Files    CodeFiles `json:"-"` // shared with other uses, and so not to be changed
+	JobID      string    `json:"job_id"`
+	ConfigID   string    `json:"config_id"`
+	Program    string    `json:"program"`            // stands for its command or module
+	Line       string    `json:"line"`               // shared by configs that differ only in length, reading and code
+	Code       string    `json:"code,omitzero"`      // the digest in its ids; none for the first code
+	Set        string    `json:"set"`                // names its files
+	Wrote      []string  `json:"wrote,omitempty"`    // files that are therefore not code
+	Patterns   []string  `json:"patterns,omitempty"` // a new file that matches one is an edit
+	Unfinished bool      `json:"unfinished,omitzero"`
+	Seconds    float64   `json:"seconds"` // by the wall clock
+	Time       time.Time `json:"time"`
+	Files      CodeFiles `json:"-"` // shared with other uses, and so not to be changed
 }
 
 // SameCode is the user's word that some edits change no result.
@@ -79,13 +85,30 @@ type StoredGrid struct {
 	Digest string    `json:"digest"`
 	Set    []string  `json:"set,omitempty"`
 	Within []string  `json:"within,omitempty"` // the names of the folders down to where it was started, as far as its project reaches
+	Dir    string    `json:"dir,omitzero"`     // where it was started, if its files are known by absolute paths
 	Time   time.Time `json:"time"`
 }
 
 // CodeStanding is how the jobs' code stood against the project at the last start.
 type CodeStanding struct {
-	Superseded map[string]CodeChange `json:"superseded,omitempty"` // by config
-	Packages   map[string]string     `json:"packages,omitempty"`   // where each <name> lay
+	Superseded map[string]CodeChange  `json:"superseded,omitempty"` // by config
+	Packages   map[string]string      `json:"packages,omitempty"`   // where each <name> lay
+	Programs   map[string]CurrentCode `json:"programs,omitempty"`
+}
+
+// CurrentCode is the code under which a program was last started.
+type CurrentCode struct {
+	Digest string            `json:"digest,omitzero"`
+	Kept   map[string]string `json:"kept,omitempty"`   // the lines that have another digest, as no edit has touched them
+	Edited []string          `json:"edited,omitempty"` // the files in which its other codes differ
+}
+
+// Has reports whether a job of the program ran under this code.
+func (c CurrentCode) Has(use CodeUse) bool {
+	if digest, kept := c.Kept[use.Line]; kept {
+		return use.Code == digest
+	}
+	return use.Code == c.Digest
 }
 
 // CodeChange says what has changed since a config's jobs ran.
@@ -136,14 +159,21 @@ func idOf(value any) string {
 }
 
 // SaveUse stores what a job has used so far.
-func (c Code) SaveUse(use CodeUse) error {
+func (c Code) SaveUse(use CodeUse) error { return c.saveUse(codeJobs+"/"+use.JobID, use) }
+
+// SaveQueued stores what a program is expected to use, until one of its jobs has begun.
+func (c Code) SaveQueued(use CodeUse) error {
+	return c.saveUse(codeQueued+"/"+idOf([]string{use.Program, use.Code}), use)
+}
+
+func (c Code) saveUse(name string, use CodeUse) error {
 	use.Set = idOf(use.Files)
 	if set := codeSets + "/" + use.Set + jsonExt; !filled(c.folder.Path(codeDir, set)) {
 		if err := c.put(set, use.Files); err != nil {
 			return err
 		}
 	}
-	return c.put(codeJobs+"/"+use.JobID+jsonExt, use)
+	return c.put(name+jsonExt, use)
 }
 
 // Use returns what one job has used, if that is on record.
@@ -153,9 +183,14 @@ func (c Code) Use(jobID string) (use CodeUse, ok bool) {
 }
 
 // Uses returns what every job has used, the latest last.
-func (c Code) Uses() (uses []CodeUse) {
+func (c Code) Uses() []CodeUse { return c.uses(codeJobs) }
+
+// Queued returns what SaveQueued stored, the latest last.
+func (c Code) Queued() []CodeUse { return c.uses(codeQueued) }
+
+func (c Code) uses(kind string) (uses []CodeUse) {
 	sets := map[string]CodeFiles{}
-	for _, use := range all[CodeUse](c, codeJobs) {
+	for _, use := range all[CodeUse](c, kind) {
 		if use.Files = sets[use.Set]; use.Files != nil || c.get(codeSets+"/"+use.Set+jsonExt, &use.Files) == nil {
 			sets[use.Set], uses = use.Files, append(uses, use)
 		}
@@ -234,6 +269,22 @@ func (c Code) SaveStanding(standing CodeStanding) error { return c.put(codeStand
 func (c Code) Standing() (standing CodeStanding) {
 	_ = c.get(codeStanding, &standing) // the next start saves it anew
 	return standing
+}
+
+// Superseded returns the configs that an edit has superseded. Among them are those that an
+// earlier sweep, with its older code, has begun since the last start.
+func (c Code) Superseded() map[string]CodeChange {
+	standing, changes := c.Standing(), map[string]CodeChange{}
+	edited := func(current CurrentCode) bool { return len(current.Edited) > 0 }
+	if slices.ContainsFunc(slices.Collect(maps.Values(standing.Programs)), edited) {
+		for _, use := range all[CodeUse](c, codeJobs) {
+			if current := standing.Programs[use.Program]; edited(current) && !current.Has(use) {
+				changes[use.ConfigID] = CodeChange{Files: current.Edited}
+			}
+		}
+	}
+	maps.Copy(changes, standing.Superseded)
+	return changes
 }
 
 // Alike tells which versions of a file the user has called the same.

@@ -14,9 +14,16 @@ func (p *Packer) AddCode(sources []*Source, wanted func(jobID string) bool) (pat
 	c := codeCargo{records: map[string]any{}, files: map[string]*Source{}, paths: map[string]bool{}}
 	standing := CodeStanding{Superseded: map[string]CodeChange{}}
 	for _, s := range sources {
-		verdicts := s.Code().Standing().Superseded
-		for _, use := range s.Code().Uses() {
-			if !wanted(use.JobID) {
+		verdicts, uses := s.Code().Superseded(), s.Code().Uses()
+		// A job may have its rows from another's training, and then that one's record has the files.
+		lines := map[[2]string]bool{}
+		for _, use := range uses {
+			if wanted(use.JobID) {
+				lines[[2]string{use.Line, use.Code}] = true
+			}
+		}
+		for _, use := range uses {
+			if !lines[[2]string{use.Line, use.Code}] {
 				continue
 			}
 			c.addUse(s, use)

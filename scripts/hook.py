@@ -28,11 +28,45 @@ RUN_FOLDER = os.path.normpath(os.path.join(HERE, "..", "..", "..", "..")) + "/"
 STANDARD_LIBRARY = os.path.dirname(os.__file__) + "/"
 NOT_CODE = ("/site-packages/", "/dist-packages/", "/__pycache__/", "/.git/", ".egg-info/", ".dist-info/")
 COPY_TIME = 10**18  # in nanoseconds, of a copy in the job's folder that is untouched
+DATA_BYTES = 1_000_000
 STAND_IN = ".written-by-job"
 WRITING = os.O_WRONLY | os.O_RDWR
 
-real_open, real_stat, real_listdir = io.open, os.stat, os.listdir
-real_get_code = machinery.SourceFileLoader.get_code
+real_open, real_stat, real_listdir, real_scandir = io.open, os.stat, os.listdir, os.scandir
+real_get_code, real_get_data = machinery.SourceFileLoader.get_code, machinery.SourceFileLoader.get_data
+
+
+def original_of(name: object) -> str | None:
+    """Where a path from the job's folder would lead from the folder that it has copies of."""
+    copies = os.environ.get("SWEEP_COPIES")
+    if not copies or not isinstance(name, (str, os.PathLike)):
+        return None
+    text = os.fsdecode(name)
+    if not (text.startswith(os.path.dirname(copies) + "/") if os.path.isabs(text) else os.getcwd().startswith(copies)):
+        return None
+    return os.path.normpath(os.path.join(os.environ["SWEEP_COPIED_FROM"] or "/", os.path.relpath(text or ".", copies)))
+
+
+def uncopied(name: Any) -> str | None:
+    """The original of what the job's folder cannot have a copy of: a path that leads out of it, or into a folder of data."""
+    original = original_of(name)
+    if original is None or not (os.access(original, os.F_OK) or original in project.held):
+        return None
+    first = os.path.relpath(original, os.environ["SWEEP_COPIED_FROM"] or "/").split("/")[0]
+    if first != ".." and first not in os.environ.get("SWEEP_DATA", "").split("/"):
+        return None
+    try:
+        return None if real_listdir(name) else original
+    except OSError as error:
+        return original if isinstance(error, FileNotFoundError) else None
+
+
+def make_parent(name: object) -> None:
+    """A program may write into a folder that the project has, and that had nothing to copy."""
+    if isinstance(name, (str, os.PathLike)) and "SWEEP_COPIES" in os.environ:
+        parent = os.path.dirname(os.fsdecode(name).rstrip("/"))
+        if parent and not os.access(parent, os.F_OK) and os.access(original_of(parent) or "", os.F_OK):
+            os.makedirs(parent, exist_ok=True)
 
 
 class Project:
@@ -111,6 +145,7 @@ class Project:
 
     def source_of(self, name: Any) -> Any:
         """What to read in place of a file."""
+        name = uncopied(name) or name
         path = self.find(name)
         if path is None:
             return name
@@ -119,6 +154,17 @@ class Project:
             return self.copy_of(path)
         is_stand_in = "SWEEP_COPIES" in os.environ and not os.access(name, os.F_OK)
         return path if is_stand_in else name
+
+
+def digest_of(path: str) -> str:
+    """As sweep would compute it, which might come too late, when the file has been edited."""
+    try:
+        from hashlib import sha256
+
+        with real_open(path, "rb") as file:
+            return sha256(file.read()).hexdigest()[:32]
+    except (ImportError, OSError):
+        return ""
 
 
 class Trace:
@@ -143,8 +189,8 @@ class Trace:
         self.path = path
         self.send("hook\0" + "".join(self.notes.values()))
 
-    def add(self, kind: str, path: str, time: int = 0, size: int = 0) -> None:
-        self.notes[kind, path] = f"{kind} {time} {size} {path}\0"
+    def add(self, kind: str, path: str, time: int = 0, size: int = 0, digest: str = "") -> None:
+        self.notes[kind, path] = f"{kind} {time} {size} {digest} {path}\0"
         self.send(self.notes[kind, path])
 
     def read(self, path: str) -> None:
@@ -158,7 +204,8 @@ class Trace:
         except OSError:
             return
         if stat.S_ISREG(about.st_mode):
-            self.add("r", path, about.st_mtime_ns, about.st_size)
+            self.notes["r", path] = ""  # since hashing opens it too
+            self.add("r", path, about.st_mtime_ns, about.st_size, digest_of(path) if about.st_size <= DATA_BYTES else "")
 
     def wrote(self, name: object) -> None:
         path = project.find(name)
@@ -179,8 +226,17 @@ class Trace:
 def on_open(name: object, _mode: object, flags: int) -> None:
     if flags & WRITING:
         if name != trace.path:
+            make_parent(name)
             trace.wrote(name)
     elif path := project.find(name):
+        trace.read(path)
+
+
+def on_compiled(name: object) -> None:
+    """An extension module or a shared library is loaded from C, so no copy can stand in for it."""
+    if path := project.find(name):
+        if path in project.held:
+            trace.add("d", path)
         trace.read(path)
 
 
@@ -218,6 +274,9 @@ def on_debugger() -> None:
 HANDLERS: dict[str, Callable[..., None]] = {
     "open": on_open,
     "os.rename": lambda _source, target, *_: trace.wrote(target),
+    "os.mkdir": lambda name, *_: make_parent(name),
+    "import": lambda _module, file, *_: on_compiled(file),
+    "ctypes.dlopen": on_compiled,
     "os.putenv": on_putenv,
     "cpython.run_file": on_run_file,
     "pdb.Pdb": on_debugger,
@@ -266,6 +325,10 @@ def served_get_code(loader: machinery.SourceFileLoader, name: str) -> CodeType |
     return code
 
 
+def served_get_data(loader: machinery.SourceFileLoader, path: str) -> bytes:
+    return real_get_data(loader, project.source_of(path))
+
+
 class DeletedModules:
     """Finds the held modules that have since been deleted or renamed."""
 
@@ -285,6 +348,16 @@ class DeletedModules:
         return None
 
 
+class UncopiedModules:
+    """Finds the modules that a program in its job's folder seeks by an entry like ".." of sys.path."""
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> machinery.ModuleSpec | None:
+        originals = [] if path else [original_of(folder) for folder in sys.path]
+        outside = [folder for folder in originals if folder and not (folder + "/").startswith(os.environ["SWEEP_COPIED_FROM"] + "/")]
+        return machinery.PathFinder.find_spec(name, outside, target)
+
+
 def serve_missing() -> None:
     """Has files that are gone, or too large to copy, seem to be there."""
     gone = [path for path in project.held if not os.access(path, os.F_OK)]
@@ -300,16 +373,27 @@ def serve_missing() -> None:
         try:
             return real_stat(path, **keywords)
         except FileNotFoundError:
-            found = project.find(path) if keywords.get("dir_fd") is None else None
+            if keywords.get("dir_fd") is not None:
+                raise
+            if original := uncopied(path):
+                about = served_stat(original)
+                if stat.S_ISDIR(about.st_mode):  # the program may go on to write there
+                    os.makedirs(path, exist_ok=True)
+                return about
+            found = project.find(path)
             if found is None:
                 raise
             return real_stat(project.copy_of(found) if found in project.held else HERE if found in children else found)
 
     def served_listdir(path: Any = ".") -> list[Any]:
+        path = uncopied(path) or path
         lost = children.get(os.path.abspath(path), set()) if isinstance(path, (str, os.PathLike)) else set()
         return sorted(lost.union(real_listdir(path) if os.access(path, os.F_OK) else ())) if lost else real_listdir(path)
 
-    for real, serve in ((real_stat, served_stat), (real_listdir, served_listdir)):
+    def served_scandir(path: Any = ".") -> Any:
+        return real_scandir(uncopied(path) or path)
+
+    for real, serve in ((real_stat, served_stat), (real_listdir, served_listdir), (real_scandir, served_scandir)):
         served = Served(real, serve)
         setattr(os, real.__name__, served)
         for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
@@ -417,7 +501,10 @@ def install() -> None:
     vars(builtins)["open"] = vars(io)["open"] = served
     vars(io)["open_code"] = Served(io.open_code, lambda path: served_open(path, "rb"))
     setattr(machinery.SourceFileLoader, "get_code", served_get_code)  # noqa: B010
+    setattr(machinery.SourceFileLoader, "get_data", served_get_data)  # noqa: B010
     finders: list[Any] = sys.meta_path
+    if "SWEEP_COPIES" in os.environ:
+        finders.append(UncopiedModules)
     finders.insert(finders.index(machinery.PathFinder), DeletedModules)
     if "SWEEP_WANDB_LOG" in os.environ:
         finders.insert(0, WandbFinder)

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"rlsweep/results"
+	"rlsweep/results/rank"
+	"rlsweep/results/words"
 	"rlsweep/sweep/internal/code"
 	"rlsweep/sweep/internal/plan"
 	"rlsweep/sweep/internal/runner"
@@ -29,7 +31,7 @@ func (p *Plan) reviewCode(choice string) (err error) {
 	if programs == nil {
 		return nil
 	}
-	if p.review, err = code.NewReview(results.Open(p.sweep.Dir, ""), programs, code.Choice(choice)); err == nil {
+	if p.review, err = code.NewReview(results.Open(p.sweep.Dir, ""), p.grid.Path, programs, code.Choice(choice)); err == nil {
 		p.sweep.Plan.SetCode(p.review.Edition)
 	}
 	return err
@@ -48,11 +50,19 @@ func (p *Plan) codeNotes() []string {
 
 // folderCodeNotes is codeNotes for all that a folder has run from the working folder.
 func folderCodeNotes(dir string) []string {
-	review, err := code.NewReview(results.Open(dir, ""), nil, code.Unsaid)
+	review, err := code.NewReview(results.Open(dir, ""), "", nil, code.Unsaid)
 	if err != nil {
 		return nil
 	}
 	return (&Plan{review: review}).codeNotes()
+}
+
+// warnOfEdits comes before a stored job's environment is opened, which is as the project now has it.
+func warnOfEdits(log io.Writer, folder *results.Folder, job results.Job) {
+	const named = 3
+	if files := code.EditedSince(folder, job.ID); len(files) > 0 {
+		fmt.Fprintf(log, "warning: job %s ran before an edit of %s, so returns may differ\n", job.ID, rank.Printable(words.Listed(files, named)))
+	}
 }
 
 // askAboutCode is what is left of holdCode for a run that writes nothing.
@@ -67,9 +77,9 @@ func (p *Plan) askAboutCode(log io.Writer) error {
 }
 
 // holdCode comes before any job runs or is queued. It copies the user's code.
-func (p *Plan) holdCode(ctx context.Context, version string, log io.Writer) error {
+func (p *Plan) holdCode(ctx context.Context, version string, queued bool, log io.Writer) error {
 	folder := results.Open(p.sweep.Dir, version)
-	start := code.Start{Grid: p.grid, Warn: func(text string) { fmt.Fprintln(log, "warning:", text) }}
+	start := code.Start{Grid: p.grid, Queued: queued, Warn: func(text string) { fmt.Fprintln(log, "warning:", text) }}
 	checked := map[string]bool{}
 	for _, c := range p.sweep.Plan.Configs {
 		if c.Users == nil {
@@ -96,7 +106,7 @@ func (p *Plan) holdCode(ctx context.Context, version string, log io.Writer) erro
 	if err := p.review.Begin(ctx, folder, start); err != nil {
 		return cmp.Or(ctx.Err(), runner.Refused(err))
 	}
-	if change := p.review.Change(); change != "" {
+	if change := cmp.Or(p.review.Change(), p.review.Sameness()); change != "" {
 		fmt.Fprintln(log, change)
 	}
 	p.sweep.Plan.SetCode(p.review.Edition)

@@ -48,7 +48,7 @@ func (p *Plan) Debug(ctx context.Context, o DebugOptions) error {
 	// A plan of this one config, in a folder of its own, starts the job just as a run would.
 	alone := &Plan{sweep: p.sweep, grid: p.grid}
 	alone.sweep.Dir, alone.sweep.Plan = dir, &plan.Plan{Seeds: []int64{job.Seed}, Configs: []plan.Config{*job.Config}}
-	if err := cmp.Or(alone.reviewCode(""), alone.holdCode(ctx, "", o.Log)); err != nil {
+	if err := cmp.Or(alone.reviewCode(""), alone.holdCode(ctx, "", false, o.Log)); err != nil {
 		return err
 	}
 	job.Config = &alone.sweep.Plan.Configs[0]

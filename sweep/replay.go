@@ -47,6 +47,7 @@ func Replay(ctx context.Context, catalog Catalog, folder *results.Folder, o Repl
 	if setup.AgentRevision != job.AgentRevision || setup.EnvRevision != job.EnvRevision {
 		fmt.Fprintf(o.Log, "warning: %s or %s has changed since this job ran, so returns may differ\n", job.Agent, job.Env)
 	}
+	warnOfEdits(o.Log, folder, job)
 	setup.Session.Seed = job.Seed
 	var recording film.Film
 	episodes, err := playCheckpoint(setup.Launch.Apply(ctx), setup.Session, arrays, o, &recording)

@@ -29,7 +29,10 @@ func Restore(folder *results.Folder, to string, out io.Writer) error {
 		fmt.Fprintln(out, " ", rank.Printable(path))
 	}
 	for _, dir := range restored.Packages {
-		fmt.Fprintln(out, "Install this package first:", rank.Printable(slurm.ShellLine("pip", "install", "-e", filepath.Join(to, dir))))
+		fmt.Fprintln(out, "The jobs imported a package from elsewhere, so put this folder on PYTHONPATH:", rank.Printable(filepath.Join(to, dir)))
+	}
+	if restored.Absolute != "" {
+		fmt.Fprintf(out, "The grids name files by their old absolute paths. Point those into %s, or the originals will run.\n", rank.Printable(filepath.Join(to, restored.Absolute)))
 	}
 	fmt.Fprintln(out, "Read the grids and the code before you run them. They were run, the latest first, with:")
 	for _, grid := range restored.Grids {

@@ -55,7 +55,7 @@ type RunOptions struct {
 // has failed, once the others have run, and ctx's error soon after ctx ends.
 func (p *Plan) Run(ctx context.Context, o RunOptions) error {
 	o.Out, o.Log = cmp.Or(o.Out, io.Discard), cmp.Or(o.Log, io.Discard)
-	if err := p.holdCode(ctx, o.Version, o.Log); err != nil {
+	if err := p.holdCode(ctx, o.Version, false, o.Log); err != nil {
 		return err
 	}
 	r := &localRun{RunOptions: o, stages: p.sweep.Bound(o.Version).Schedule(), folder: results.Open(p.sweep.Dir, o.Version)}

@@ -29,7 +29,7 @@ func (p *Plan) clusterOptions(o SubmitOptions) cluster.Options {
 	}
 	options.HoldCode = func(ctx context.Context) error {
 		p.saveGrid(o.Version)
-		return p.holdCode(ctx, o.Version, o.Log)
+		return p.holdCode(ctx, o.Version, true, o.Log)
 	}
 	if o.DryRun {
 		options.HoldCode = func(context.Context) error { return p.askAboutCode(o.Log) }

@@ -41,7 +41,7 @@ func markSuperseded(configs []*Config) {
 }
 
 func (t *tally) noteEdits(folder *results.Folder) {
-	for id, change := range folder.Code().Standing().Superseded {
+	for id, change := range folder.Code().Superseded() {
 		if c := t.configs[id]; c != nil {
 			c.Edited = change.Files
 		}

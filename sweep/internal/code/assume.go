@@ -1,6 +1,8 @@
 package code
 
 import (
+	"bytes"
+	"errors"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -37,15 +39,48 @@ func (r *Review) recordUnrecorded(h *Hold, s Start) error {
 			h.addMentioned(assumed[job.ConfigID], job.Params)
 		}
 		job.CodeUse.Program, job.Line, job.Files, job.Time = job.Program.Name, job.Program.Line, assumed[job.ConfigID], time.Now().UTC()
+		job.Patterns = job.Program.Patterns
 		err = r.code.SaveUse(job.CodeUse)
 	}
 	return err
 }
 
-var identifier = regexp.MustCompile(`[\pL\d_-]+`)
+// recordQueued notes what queued jobs are going to use. Else a sweep that starts after an edit,
+// and before any of them, would give other code the same ids.
+func (r *Review) recordQueued(h *Hold, s Start) (err error) {
+	if !s.Queued {
+		return nil
+	}
+	for name, digest := range r.Programs {
+		if r.hasBegun(name, digest) {
+			continue
+		}
+		use := results.CodeUse{Program: name, Code: digest, Time: time.Now().UTC()}
+		var text []string
+		seen := map[string]bool{}
+		for _, p := range s.Programs {
+			for _, word := range slices.Concat(p.Words, p.Modules) {
+				if p.Name == name && !seen[word] {
+					use.Patterns, text, seen[word] = p.Patterns, append(text, word), true
+				}
+			}
+		}
+		all := &Program{Words: text, Patterns: use.Patterns}
+		use.Files = h.named(all)
+		h.addMentioned(use.Files, strings.Join(all.Words, " "))
+		err = errors.Join(err, r.code.SaveQueued(use))
+	}
+	return err
+}
+
+var (
+	identifier = regexp.MustCompile(`[\pL\d_-]+`)
+	// pythonMention is an import, or a string that may be a path or a module's name.
+	pythonMention = regexp.MustCompile(`(?m)(?:^|[;:])\s*(?:from\s+\S+\s+)?import\b(?:\s*\([^)]*|[^#\n]*)|"[^"\s]+"|'[^'\s]+'`)
+)
 
 // addMentioned stands in for a trace. A held file counts as used if its name, without its
-// ending, is a word of the text or of a file that counts.
+// ending, is a word of the text or of a file that counts. In Python only imports and strings mention files.
 func (h *Hold) addMentioned(files results.CodeFiles, text string) {
 	byName := map[string][]string{}
 	for key, file := range h.Files {
@@ -60,6 +95,9 @@ func (h *Hold) addMentioned(files results.CodeFiles, text string) {
 	var visit func(text string)
 	read := func(key string) {
 		contents, _ := h.code.File(files[key].Digest) // only held files have any
+		if isSource(key) {
+			contents = bytes.Join(pythonMention.FindAll(contents, -1), []byte(" "))
+		}
 		visit(string(contents))
 	}
 	visit = func(text string) {

@@ -17,7 +17,8 @@ import (
 // so it can read them by relative paths, and cannot overwrite the user's own.
 //
 // A larger file is a link that leads nowhere. It shows in listings, the hook has Python read the
-// real one, and a write goes to a new file of the job's.
+// real one, and a write goes to a new file of the job's. For Python a hidden file is such a link
+// too, so that not even a kill leaves a secret in the run folder.
 const (
 	mostCopiedBytes, mostCopies = 64 << 20, 5000 // beyond the held files
 	mostEntries                 = 2000           // a folder with more is data
@@ -37,33 +38,52 @@ func IsUntouchedCopy(info fs.FileInfo) bool { return info.ModTime().Equal(copyTi
 func (u *Use) Fill(dir string, words []string, logKind string, isLog func(path string) bool) (moved, variables []string, err error) {
 	h := u.hold
 	dir = realPath(dir)
-	list, _ := h.copies.LoadOrStore(logKind, sync.OnceValue(func() []string { return h.listCopies(isLog) }))
-	names := slices.Clone(list.(func() []string)())
-	moved = slices.Clone(words)
-	script, hasScript := scriptOf(words, func(path string) bool { return isFile(path) || h.Files[h.key(path)].Held })
-	var named []string
-	for _, m := range mentions(words) {
-		// The script runs from its own place, so that it finds what lies beside it.
-		isScript := hasScript && m == script && words[m.word] == m.path && (isSource(m.path) || !h.differs(h.key(m.path)))
-		if outside := !filepath.IsLocal(m.path) && exists(m.path); !filepath.IsAbs(m.path) && (isScript || outside) && strings.HasSuffix(words[m.word], m.path) {
-			moved[m.word] = strings.TrimSuffix(words[m.word], m.path) + h.WorkDir + "/" + m.path // not joined, which would undo a link before a ".."
-		} else if filepath.IsLocal(m.path) && exists(m.path) && !isLog(m.path) {
-			named = append(named, filepath.Clean(m.path))
-		}
-	}
+	list, _ := h.copies.LoadOrStore(logKind, sync.OnceValue(func() copyList { return h.listCopies(isLog) }))
+	copies := list.(func() copyList)()
+	moved, named := h.fromJobFolder(words, isLog)
 	u.setCopyDir(dir, h.WorkDir)
+	made := memo(func(sub string) error { return os.MkdirAll(filepath.Join(dir, sub), 0o777) })
 	for _, name := range named {
-		if err := u.placeNamed(name, names); err != nil {
-			return nil, nil, err
+		if parent := filepath.Dir(name); exists(parent) && !isFile(parent) {
+			err = cmp.Or(err, made(parent))
+		}
+		if !isLog(name) {
+			err = cmp.Or(err, u.placeNamed(name, copies))
 		}
 	}
-	made := memo(func(sub string) error { return os.MkdirAll(filepath.Join(dir, sub), 0o777) })
-	for _, name := range names {
+	for _, name := range copies.empty {
+		err = cmp.Or(err, made(name))
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, name := range copies.files {
 		if err := cmp.Or(made(filepath.Dir(name)), u.place(name, dataBytes)); err != nil {
 			return nil, nil, fmt.Errorf("copying %s into the job's folder: %w", name, err)
 		}
 	}
-	return moved, u.copyVariables(), nil
+	return moved, append(u.copyVariables(), "SWEEP_DATA="+strings.Join(copies.data, "/")), nil
+}
+
+// fromJobFolder makes absolute the script, so that it finds what lies beside it, and the paths that
+// lead out of the working folder, but for a log that the program would overwrite. named are the other paths.
+func (h *Hold) fromJobFolder(words []string, isLog func(path string) bool) (moved, named []string) {
+	moved = slices.Clone(words)
+	script, hasScript := scriptOf(words, func(path string) bool { return isFile(path) || h.Files[h.key(path)].Held })
+	for _, m := range mentions(words) {
+		isScript := hasScript && m == script && words[m.word] == m.path && (isSource(m.path) || !h.differs(h.key(m.path)))
+		leadsOut := !filepath.IsLocal(m.path) && exists(m.path)
+		if leadsOut && (isLog(m.path) || runsPython(words) && logEnding.MatchString(m.path)) {
+			continue // should Python only read it, the hook finds it
+		}
+		if before, ends := strings.CutSuffix(words[m.word], m.path); ends && !filepath.IsAbs(m.path) && (isScript || leadsOut) {
+			moved[m.word] = before + h.WorkDir + "/" + m.path // not joined, which would undo a link before a ".."
+		} else if filepath.IsLocal(m.path) {
+			named = append(named, filepath.Clean(m.path))
+		}
+	}
+	slices.Sort(named) // so a folder comes before what is in it
+	return moved, named
 }
 
 func (u *Use) setCopyDir(dir, from string) {
@@ -77,25 +97,23 @@ func (u *Use) copyVariables() []string {
 }
 
 // placeNamed also brings what is too large to copy, by a link: the user has asked for it by name.
-func (u *Use) placeNamed(name string, copied []string) error {
+func (u *Use) placeNamed(name string, copies copyList) error {
 	from, to := filepath.Join(u.copiedFrom, name), filepath.Join(u.copyDir, name)
 	info, err := os.Stat(from)
-	if err != nil || exists(to) || name == "." || info.IsDir() && (isLeftOut(from) || !u.hold.isData(from) || within(u.copyDir, from) ||
-		slices.ContainsFunc(copied, func(other string) bool { return within(other, name) })) {
-		return nil //nolint:nilerr // what is gone is not brought
-	}
-	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
-		return err
-	}
-	if info.IsDir() || info.Size() > mostNamedBytes {
+	switch {
+	case err != nil || exists(to):
+		return nil //nolint:nilerr // what is not there is not brought
+	case !info.IsDir() && info.Size() <= mostNamedBytes:
+		return u.place(name, mostNamedBytes)
+	case !info.IsDir():
 		return os.Symlink(from, to)
 	}
-	return u.place(name, mostNamedBytes)
-}
-
-func (h *Hold) isData(dir string) bool {
-	_, data := h.copies.Load("data " + dir)
-	return data
+	isData := slices.ContainsFunc(copies.data, func(top string) bool { return within(name, top) })
+	hasCopies := slices.ContainsFunc(copies.files, func(other string) bool { return within(other, name) })
+	if !isData || hasCopies || isLeftOut(from) || within(u.copyDir, from) {
+		return nil
+	}
+	return os.Symlink(from, to)
 }
 
 // place copies one file, unless an earlier attempt has left it there.
@@ -108,7 +126,7 @@ func (u *Use) place(name string, mostBytes int64) error {
 		}
 	} else if info, err := os.Stat(from); err != nil {
 		return nil //nolint:nilerr // it has gone since
-	} else if mode |= info.Mode() & 0o100; info.Size() > mostBytes {
+	} else if mode |= info.Mode() & 0o100; info.Size() > mostBytes || isHidden(name) && runsPython(u.program.Words) {
 		return ignoreExisting(os.Symlink("."+filepath.Base(name)+standInSuffix, to))
 	}
 	contents, err := os.ReadFile(from)
@@ -132,51 +150,59 @@ func ignoreExisting(err error) error {
 	return err
 }
 
-// listCopies names the files under the working folder that each job gets.
-func (h *Hold) listCopies(isLog func(string) bool) (names []string) {
+// copyList is what each job's folder begins with, by paths from the working folder.
+type copyList struct {
+	files []string
+	empty []string // folders, which wait for a program's output
+	data  []string // folders at the top that are too large to copy
+}
+
+func (h *Hold) listCopies(isLog func(string) bool) (list copyList) {
 	_, outputs := h.learn()
+	nameOf := func(path string) string { return strings.TrimPrefix(path, h.WorkDir+"/") }
 	for key, file := range h.Files {
 		if path, _ := h.path(key); file.Held && within(path, h.WorkDir) && !isLog(path) {
-			names = append(names, strings.TrimPrefix(path, h.WorkDir+"/"))
+			list.files = append(list.files, nameOf(path))
 		}
 	}
 	// Each folder at the top is taken whole or not at all, since half of a data set would pass unnoticed.
-	var folders [][]sized
+	gathered, tops := map[string][]sized{}, []string{}
 	entries, _ := os.ReadDir(h.WorkDir)
 	for _, entry := range entries {
-		path := filepath.Join(h.WorkDir, entry.Name())
-		if files, whole := h.gather(path, isLog, outputs); whole {
-			folders = append(folders, files)
+		if files, whole := h.gather(filepath.Join(h.WorkDir, entry.Name()), isLog, outputs); whole {
+			gathered[entry.Name()], tops = files, append(tops, entry.Name())
 		} else {
-			h.copies.Store("data "+path, true)
+			list.data = append(list.data, entry.Name())
 		}
 	}
-	slices.SortStableFunc(folders, func(a, b []sized) int { return cmp.Compare(copiedSize(a), copiedSize(b)) })
+	slices.SortStableFunc(tops, func(a, b string) int { return cmp.Compare(copiedSize(gathered[a]), copiedSize(gathered[b])) })
 	bytes, count := int64(mostCopiedBytes), mostCopies
-	for _, files := range folders {
-		bytes, count = bytes-copiedSize(files), count-len(files)
-		for _, f := range files {
-			name := strings.TrimPrefix(f.path, h.WorkDir+"/")
-			if bytes >= 0 && count >= 0 {
-				names = append(names, name)
+	for _, top := range tops {
+		if bytes, count = bytes-copiedSize(gathered[top]), count-len(gathered[top]); bytes < 0 || count < 0 {
+			list.data = append(list.data, top)
+			continue
+		}
+		for _, f := range gathered[top] {
+			if f.IsDir() {
+				list.empty = append(list.empty, nameOf(f.path))
 			} else {
-				h.copies.Store("data "+filepath.Join(h.WorkDir, strings.Split(name, "/")[0]), true)
+				list.files = append(list.files, nameOf(f.path))
 			}
 		}
 	}
-	return names
+	return list
 }
 
 func copiedSize(files []sized) (bytes int64) {
 	for _, f := range files {
-		if f.Size() <= dataBytes {
+		if f.Size() <= dataBytes && !f.IsDir() {
 			bytes += f.Size()
 		}
 	}
 	return bytes
 }
 
-// gather lists the files at or under a path that are not held, unless they are too many.
+// gather lists the files at or under a path that are not held, and the empty folders, unless they are too many.
 func (h *Hold) gather(path string, isLog func(string) bool, outputs map[string]bool) (files []sized, whole bool) {
 	info, err := os.Stat(path)
 	switch key := h.key(path); {
@@ -191,6 +217,9 @@ func (h *Hold) gather(path string, isLog func(string) bool, outputs map[string]b
 		return nil, true
 	}
 	entries, _ := os.ReadDir(path)
+	if len(entries) == 0 {
+		return []sized{{path, info}}, true
+	}
 	// A folder with a log in it is that of an earlier training, whose checkpoints no job should find.
 	if slices.ContainsFunc(entries[:min(len(entries), mostEntries)], func(e fs.DirEntry) bool { return isOwnLog(e.Name()) }) {
 		return nil, true

@@ -41,7 +41,7 @@ type Hold struct {
 	outputs map[string]bool
 	learnt  map[string]bool // the names under seen/ that have been read
 
-	copies sync.Map // see Use.copyList
+	copies sync.Map // a function that gives the copyList, for each kind of log
 }
 
 type manifest struct {
@@ -77,6 +77,18 @@ func (h *Hold) copyIn(ctx context.Context, files []sized) error {
 		}
 	}
 	return err
+}
+
+// holdLink holds a path that leads to a held file. A link to any other is read in place, as it may lead to a secret.
+func (h *Hold) holdLink(key, path string) {
+	if h.Files[key].Held {
+		return
+	}
+	if target := h.key(realPath(path)); h.Files[target].Held {
+		file := h.Files[target]
+		file.Link = target
+		h.Files[key] = file
+	}
 }
 
 // save names the hold by its contents, so that an unchanged project is stored once.

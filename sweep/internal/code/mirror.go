@@ -23,7 +23,13 @@ import (
 // Mirror has a command start in a mirror, unless the project will do as it is. All of an attempt's
 // programs share one. It gives a [ChangedError] for a file that no mirror can hide.
 func (u *Use) Mirror(command *child.Command) error {
-	h, top := u.hold, u.hold.WorkDir
+	h := u.hold
+	top := filepath.Dir(filepath.Dir(h.WorkDir)) // for paths that lead upwards
+	for _, root := range h.Roots {
+		if within(top, root) {
+			top = root
+		}
+	}
 	var edited, keys []string
 	for key := range u.named {
 		if path, _ := h.path(key); !isSource(key) && h.differs(key) {

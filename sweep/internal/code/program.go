@@ -64,7 +64,7 @@ var moduleName = regexp.MustCompile(`^[A-Za-z_][\w.]*$`)
 // modules are the top-level names of those that the program is started with.
 func (p *Program) modules() (names []string) {
 	all := slices.Clone(p.Modules)
-	if i := slices.Index(p.Words, "-m"); i > 0 && i+1 < len(p.Words) && slices.ContainsFunc(p.Words[:i], child.IsPython) {
+	if i := slices.Index(p.Words, "-m"); i > 0 && i+1 < len(p.Words) && runsPython(p.Words[:i]) {
 		all = append(all, p.Words[i+1])
 	}
 	for _, name := range all {
@@ -103,6 +103,8 @@ func mentions(words []string) (all []mention) {
 	}
 	return slices.DeleteFunc(all, func(m mention) bool { return m.path == "" || isTool(m.path) })
 }
+
+func runsPython(words []string) bool { return slices.ContainsFunc(words, child.IsPython) }
 
 func isSource(path string) bool { return filepath.Ext(path) == ".py" }
 

@@ -48,6 +48,11 @@ func exists(path string) bool {
 	return err == nil
 }
 
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}
+
 func isEnvironment(dir string) bool {
 	return exists(filepath.Join(dir, "pyvenv.cfg")) || exists(filepath.Join(dir, "conda-meta"))
 }
@@ -66,17 +71,19 @@ type candidate struct {
 }
 
 // candidates lists a project's. If git cannot say what it ignores there are none, lest a secret be copied.
-func candidates(ctx context.Context, root string) ([]candidate, error) {
+func candidates(ctx context.Context, root string, named map[string]bool) ([]candidate, error) {
 	if exists(filepath.Join(root, ".git")) && !holdsHome(root) {
 		return gitCandidates(ctx, root)
 	}
-	var found []candidate
+	var found, loose []candidate
+	hasRules := false
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || path == root: // a folder that cannot be listed has no code
 		case !entry.IsDir():
-			if !isHidden(entry.Name()) {
-				found = append(found, candidate{path: path})
+			hasRules = hasRules || entry.Name() == ".gitignore"
+			if !isHidden(entry.Name()) && (isSource(path) || named[path]) {
+				loose = append(loose, candidate{path: path})
 			}
 		case isLeftOut(path) || holdsHome(root) && !exists(filepath.Join(path, "__init__.py")):
 			return fs.SkipDir
@@ -87,7 +94,38 @@ func candidates(ctx context.Context, root string) ([]candidate, error) {
 		}
 		return ctx.Err()
 	})
-	return found, err
+	if hasRules && err == nil {
+		loose, err = withoutIgnored(ctx, root, loose)
+	}
+	return append(found, loose...), err
+}
+
+// withoutIgnored obeys the .gitignore files of a project that was copied without its repository.
+func withoutIgnored(ctx context.Context, root string, found []candidate) ([]candidate, error) {
+	repository, err := os.MkdirTemp("", "sweep-git-") // git reads no rules without one
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(repository) }() // the system clears what stays
+	var paths strings.Builder
+	for _, c := range found {
+		paths.WriteString(c.path + "\x00")
+	}
+	if err := exec.CommandContext(ctx, "git", "init", "--quiet", "--bare", "--template=", repository).Run(); err != nil {
+		return nil, fmt.Errorf("git cannot say what the .gitignore of %s leaves out: %w", root, err)
+	}
+	check := exec.CommandContext(ctx, "git", "-C", root, "--git-dir", repository, "--work-tree", root, "check-ignore", "-z", "--stdin")
+	check.Stdin = strings.NewReader(paths.String())
+	output, err := check.Output()
+	const noneIgnored = 1
+	if err != nil && check.ProcessState.ExitCode() != noneIgnored {
+		return nil, fmt.Errorf("git cannot say what the .gitignore of %s leaves out: %w", root, err)
+	}
+	ignored := map[string]bool{}
+	for path := range strings.SplitSeq(string(output), "\x00") {
+		ignored[path] = true
+	}
+	return slices.DeleteFunc(found, func(c candidate) bool { return ignored[c.path] }), nil
 }
 
 func gitCandidates(ctx context.Context, root string) (found []candidate, err error) {

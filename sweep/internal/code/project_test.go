@@ -28,7 +28,7 @@ func heldNames(t *testing.T, root string, named ...string) (names []string) {
 	for _, name := range named {
 		isNamed[filepath.Join(root, name)] = true
 	}
-	found, err := candidates(t.Context(), root)
+	found, err := candidates(t.Context(), root, isNamed)
 	chosen, tooMany := choose(found, isNamed)
 	if err := errors.Join(err, tooMany); err != nil {
 		t.Fatal(err)
@@ -47,8 +47,8 @@ func TestNoSecretOrDataIsHeld(t *testing.T) {
 	if err := os.Symlink(".env", filepath.Join(root, "link.py")); err != nil {
 		t.Fatal(err)
 	}
-	if got := heldNames(t, root, "named.txt", ".env"); !slices.Equal(got, []string{"keys.py", "named.txt", "train.py"}) {
-		t.Errorf("without git, holds %q", got)
+	if got := heldNames(t, root, "named.txt", ".env"); !slices.Equal(got, []string{"named.txt", "train.py"}) {
+		t.Errorf("without a repository, holds %q", got)
 	}
 	git := exec.Command("sh", "-c", "git init -q . && git add --force . && touch untracked.txt new.py")
 	if git.Dir = root; git.Run() != nil {

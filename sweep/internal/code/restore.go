@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -18,7 +19,8 @@ type Restored struct {
 	Grids    []results.StoredGrid // with their paths from WorkDir
 	Files    []string
 	Lacking  []string // that jobs used, and that were never stored
-	Packages []string // folders of packages that were installed in editable form
+	Packages []string // the folders from which to import the packages that lay outside the project
+	Absolute string   // the folder of the files that the grids name by absolute paths, if there are any
 }
 
 // Restore writes a folder's grids, and the code of its jobs that are not superseded, into a new folder.
@@ -39,34 +41,56 @@ func Restore(folder *results.Folder, to string) (r Restored, err error) {
 		files[grid.Path] = results.CodeFile{Digest: grid.Digest, Held: true}
 	}
 	r.WorkDir = workDirOf(files, grids[len(grids)-1].Within)
+	if dir := grids[len(grids)-1].Dir; dir != "" {
+		r.WorkDir = r.place(dir)
+	}
 	if !filepath.IsLocal(r.WorkDir) {
 		return r, fmt.Errorf("%s names the folder %q, which sweep would never have stored", folder.Dir(), r.WorkDir)
 	}
 	// The folder may be a stranger's, so nothing is written until all its paths have been seen to be harmless.
 	contents := map[string][]byte{}
 	for _, key := range slices.Sorted(maps.Keys(files)) {
-		path := r.place(key)
 		if !files[key].Held {
 			r.Lacking = append(r.Lacking, key)
-		} else if !filepath.IsLocal(path) || slices.Contains(strings.Split(strings.ToLower(path), "/"), ".git") {
+		} else if path := r.place(key); !filepath.IsLocal(path) || slices.Contains(strings.Split(strings.ToLower(path), "/"), ".git") {
 			return r, fmt.Errorf("%s names the file %q, which sweep would never have stored", folder.Dir(), key)
 		} else if contents[key], err = code.File(files[key].Digest); err != nil {
 			return r, err
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(contents)) {
-		path := r.place(key)
-		if err := disk.Publish(disk.OS{}, filepath.Join(to, path), disk.Options{Executable: files[key].Executable, Unsynced: true}, disk.Bytes(contents[key])); err != nil {
-			return r, err
-		}
-		r.Files = append(r.Files, path)
+	if err := r.write(to, files, contents); err != nil {
+		return r, err
+	}
+	for i, grid := range r.Grids {
+		r.Grids[i].Path, _ = filepath.Rel(r.WorkDir, r.place(grid.Path)) // both are local
 	}
 	return r, os.MkdirAll(filepath.Join(to, r.WorkDir), 0o777)
 }
 
+// write keeps a link a link, since Python looks for modules beside the file that it leads to.
+// Links come last, so that nothing is written through one.
+func (r *Restored) write(to string, files results.CodeFiles, contents map[string][]byte) (err error) {
+	links := map[string]string{}
+	for _, key := range slices.Sorted(maps.Keys(contents)) {
+		path, file := filepath.Join(to, r.place(key)), files[key]
+		if target := files[file.Link]; target.Held && target.Link == "" {
+			links[path] = filepath.Join(to, r.place(file.Link))
+		} else if err := disk.Publish(disk.OS{}, path, disk.Options{Executable: file.Executable, Unsynced: true}, disk.Bytes(contents[key])); err != nil {
+			return err
+		}
+		r.Files = append(r.Files, r.place(key))
+		r.noteOutside(key, files)
+	}
+	for path, target := range links {
+		relative, _ := filepath.Rel(filepath.Dir(path), target) // both are under one folder
+		err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o777), os.Symlink(relative, path))
+	}
+	return err
+}
+
 // currentFiles has each file as the latest job used it, and the superseded jobs' only if there are no others.
 func currentFiles(code results.Code) results.CodeFiles {
-	superseded, uses := code.Standing().Superseded, code.Uses()
+	superseded, uses := code.Superseded(), code.Uses()
 	isOld := func(use results.CodeUse) bool { return len(superseded[use.ConfigID].Files) > 0 }
 	if current := slices.DeleteFunc(slices.Clone(uses), isOld); len(current) > 0 {
 		uses = current
@@ -115,17 +139,33 @@ func workDirOf(files results.CodeFiles, within []string) string {
 	return filepath.Join(append([]string{"."}, names[len(names)-depth:]...)...)
 }
 
+// absoluteDir has the files that were known by absolute paths.
+const absoluteDir = "absolute"
+
 // place is where a key's file goes.
 func (r *Restored) place(key string) string {
-	start, rest, _ := strings.Cut(key, "/")
-	if !isPackage(start) && !filepath.IsAbs(key) {
-		return filepath.Join(r.WorkDir, key)
+	switch start, rest, _ := strings.Cut(key, "/"); {
+	case isPackage(start):
+		return filepath.Join("packages", strings.Trim(start, "<>"), rest)
+	case filepath.IsAbs(key):
+		return filepath.Join(absoluteDir, key)
 	}
-	dir := "absolute"
-	if isPackage(start) {
-		if dir = filepath.Join("packages", strings.Trim(start, "<>")); !slices.Contains(r.Packages, dir) {
-			r.Packages = append(r.Packages, dir)
-		}
+	return filepath.Join(r.WorkDir, key)
+}
+
+// noteOutside tells of a file that a rerun will not find by itself.
+func (r *Restored) noteOutside(key string, files results.CodeFiles) {
+	if filepath.IsAbs(key) {
+		r.Absolute = absoluteDir
 	}
-	return filepath.Join(dir, rest)
+	if start, _, _ := strings.Cut(key, "/"); !isPackage(start) || !isSource(key) {
+		return
+	}
+	dir := filepath.Dir(key)
+	for strings.Contains(dir, "/") && files[dir+"/__init__.py"].Held {
+		dir = filepath.Dir(dir)
+	}
+	if !slices.Contains(r.Packages, r.place(dir)) {
+		r.Packages = append(r.Packages, r.place(dir))
+	}
 }

@@ -3,6 +3,7 @@ package code
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,11 +38,14 @@ type Review struct {
 	places   places
 	digests  *digests
 	choice   Choice
+	grid     string // its path, if one is about to run
 	programs map[string]bool
+	lines    map[string]bool // that the grid plans
 	standing results.CodeStanding
 	groups   []*group // the latest last
 	outputs  map[string]bool
 	edits    []results.CodeEdit // that the user now calls the same
+	revived  map[string]string  // by program, the superseded digest to which that leads back
 }
 
 // group is the jobs of one line under one digest. They stand or fall together, lest a config mix two codes.
@@ -49,15 +53,17 @@ type group struct {
 	program, line, digest string
 	uses                  []results.CodeUse
 	edits                 []results.CodeEdit
+	queued                bool // no job has begun, and its one use is what they are expected to have
 }
 
 // NewReview reads the folder and the project, and starts and writes nothing. With no programs,
 // it reviews all that the folder has.
-func NewReview(folder *results.Folder, programs []*Program, choice Choice) (*Review, error) {
+func NewReview(folder *results.Folder, grid string, programs []*Program, choice Choice) (*Review, error) {
 	at, err := here()
-	r := &Review{code: folder.Code(), places: at, digests: new(digests), choice: choice, programs: map[string]bool{}, standing: folder.Code().Standing()}
+	r := &Review{code: folder.Code(), places: at, digests: new(digests), choice: choice, grid: grid, standing: folder.Code().Standing()}
+	r.programs, r.lines = map[string]bool{}, map[string]bool{}
 	for _, p := range programs {
-		r.programs[p.Name] = true
+		r.programs[p.Name], r.lines[p.Line] = true, true
 	}
 	for start, dir := range r.standing.Packages {
 		if exists(dir) {
@@ -89,24 +95,31 @@ func (r *Review) load() {
 		}
 	}
 	slices.Reverse(r.groups)
+	for _, use := range r.code.Queued() {
+		if !r.hasBegun(use.Program, use.Code) {
+			r.groups = append(r.groups, &group{program: use.Program, line: use.Program, digest: use.Code, uses: []results.CodeUse{use}, queued: true})
+		}
+	}
+}
+
+func (r *Review) hasBegun(program, digest string) bool {
+	return slices.ContainsFunc(r.groups, func(g *group) bool { return g.program == program && g.digest == digest && !g.queued })
 }
 
 func (r *Review) decide() {
-	r.edits = nil
+	r.edits, r.revived = nil, map[string]string{}
 	r.compare()
 	if r.choice == Same {
-		for _, g := range r.changed() {
-			r.edits = append(r.edits, g.edits...)
-		}
-		slices.SortFunc(r.edits, compareEdits)
-		r.edits = slices.Compact(r.edits)
+		r.callSame()
 		r.compare()
 	}
 	r.Files, r.Jobs, r.Seconds = nil, 0, 0
 	for _, g := range r.changed() {
 		r.Files = append(r.Files, g.files()...)
 		for _, use := range g.uses {
-			r.Jobs, r.Seconds = r.Jobs+1, r.Seconds+use.Seconds
+			if !g.queued {
+				r.Jobs, r.Seconds = r.Jobs+1, r.Seconds+use.Seconds
+			}
 		}
 	}
 	slices.Sort(r.Files)
@@ -116,7 +129,8 @@ func (r *Review) decide() {
 		r.Programs[name] = r.digestOf(name)
 	}
 	for _, g := range r.groups {
-		if r.programs[g.program] && len(g.edits) == 0 {
+		// If a line stands under two digests, its program's comes first, and then the latest.
+		if digest, kept := r.Kept[g.line]; r.programs[g.program] && len(g.edits) == 0 && !g.queued && (!kept || digest != r.Programs[g.program]) {
 			r.Kept[g.line] = g.digest
 		}
 	}
@@ -133,19 +147,37 @@ func (r *Review) compare() {
 	for _, g := range r.groups {
 		g.edits = nil
 		for _, use := range g.uses {
-			if _, known := ofSet[use.Set]; !known {
-				ofSet[use.Set] = []results.CodeEdit{}
-				for key, then := range use.Files {
+			set := fmt.Sprint(use.Set, use.Patterns)
+			if _, known := ofSet[set]; !known {
+				ofSet[set] = []results.CodeEdit{}
+				for key, then := range r.withNewMatches(use) {
 					if !r.outputs[key] && !alike.Same(key, then.Digest, now(key)) && !mayBeMissing(key, then, now(key)) {
-						ofSet[use.Set] = append(ofSet[use.Set], results.CodeEdit{Path: key, From: then.Digest, To: now(key)})
+						ofSet[set] = append(ofSet[set], results.CodeEdit{Path: key, From: then.Digest, To: now(key)})
 					}
 				}
 			}
-			g.edits = append(g.edits, ofSet[use.Set]...)
+			g.edits = append(g.edits, ofSet[set]...)
 		}
 		slices.SortFunc(g.edits, compareEdits)
 		g.edits = slices.Compact(g.edits)
 	}
+}
+
+// withNewMatches returns a job's files, and as absent those that its patterns have matched only since.
+func (r *Review) withNewMatches(use results.CodeUse) results.CodeFiles {
+	if len(use.Patterns) == 0 {
+		return use.Files
+	}
+	files, grids := maps.Clone(use.Files), map[string]bool{r.places.key(r.grid): true}
+	for _, grid := range r.code.Grids() {
+		grids[grid.Path] = true
+	}
+	for _, path := range declared(use.Patterns) {
+		if key := r.places.key(path); files[key].Digest == "" && files[r.places.absolute(path)].Digest == "" && !grids[key] {
+			files[key] = results.CodeFile{Digest: absent}
+		}
+	}
+	return files
 }
 
 // now is a file's digest, or nothing if its package cannot be found.
@@ -185,16 +217,28 @@ func (r *Review) changed() (groups []*group) {
 		settled[g.line] = settled[g.line] || len(g.edits) == 0
 	}
 	for _, g := range slices.Backward(r.groups) {
-		if r.programs[g.program] && !settled[g.line] && !r.standing.Superseded[g.uses[0].ConfigID].Accepted {
+		if r.programs[g.program] && !settled[g.line] && !r.isAccepted(g) {
 			groups, settled[g.line] = append(groups, g), true
 		}
 	}
 	return groups
 }
 
-// digestOf is the latest digest under which nothing that a program used has changed, or else a new one.
-// That comes from the files alone, so that shards and laptops agree on it.
+// isAccepted reports whether the group's program has been started since the edit.
+func (r *Review) isAccepted(g *group) bool {
+	if g.queued {
+		return r.standing.Programs[g.program].Digest != g.digest
+	}
+	return r.standing.Superseded[g.uses[0].ConfigID].Accepted
+}
+
+// digestOf is a digest under which nothing that a program used has changed: that of its last start,
+// or else the latest. Failing those it is a new one, which comes from the files alone, so that
+// shards and laptops agree on it.
 func (r *Review) digestOf(program string) string {
+	if digest, revived := r.revived[program]; revived {
+		return digest
+	}
 	stale, contents := map[string]bool{}, map[string]string{}
 	groups := slices.DeleteFunc(slices.Clone(r.groups), func(g *group) bool { return g.program != program })
 	for _, g := range groups {
@@ -202,6 +246,9 @@ func (r *Review) digestOf(program string) string {
 		for _, edit := range g.edits {
 			contents[edit.Path] = edit.To
 		}
+	}
+	if last, started := r.standing.Programs[program]; started && r.hasBegun(program, last.Digest) && !stale[last.Digest] {
+		return last.Digest
 	}
 	for _, g := range slices.Backward(groups) {
 		if !stale[g.digest] {
@@ -224,7 +271,11 @@ func (r *Review) Change() string {
 	if len(r.Files) > 1 {
 		have = "have"
 	}
-	return fmt.Sprintf("%s %s changed, which supersedes %s of %s in all", words.Listed(r.Files, filesNamed), have, words.Counted(r.Jobs, "job"), words.Span(r.Seconds))
+	jobs := fmt.Sprintf("%s of %s in all", words.Counted(r.Jobs, "job"), words.Span(r.Seconds))
+	if r.Jobs == 0 {
+		jobs = "the jobs that were submitted before"
+	}
+	return fmt.Sprintf("%s %s changed, which supersedes %s", words.Listed(r.Files, filesNamed), have, jobs)
 }
 
 const filesNamed = 10
@@ -237,24 +288,17 @@ func (r *Review) Question() error {
 	return fmt.Errorf("%s. Add --code new to run them afresh, or --code same if the edit changes no result", r.Change())
 }
 
-// newStanding judges all the folder's configs, but for those of other programs that lie elsewhere.
-func (r *Review) newStanding() results.CodeStanding {
-	standing := results.CodeStanding{Superseded: map[string]results.CodeChange{}, Packages: map[string]string{}}
-	for start, dir := range r.places.Anchored {
-		if isPackage(start) {
-			standing.Packages[start] = dir
-		}
+// EditedSince names the files that a job used, and that are no longer as it found them.
+func EditedSince(folder *results.Folder, jobID string) []string {
+	use, recorded := folder.Code().Use(jobID)
+	if !recorded {
+		return nil
 	}
+	r, err := NewReview(folder, "", nil, Unsaid)
 	for _, g := range r.groups {
-		judged := r.programs[g.program] || r.isHere(g)
-		for _, use := range g.uses {
-			before, was := r.standing.Superseded[use.ConfigID]
-			if !judged && was {
-				standing.Superseded[use.ConfigID] = before
-			} else if judged && len(g.edits) > 0 {
-				standing.Superseded[use.ConfigID] = results.CodeChange{Files: g.files(), Accepted: before.Accepted || r.programs[g.program]}
-			}
+		if err == nil && g.line == use.Line && g.digest == use.Code && r.isHere(g) {
+			return g.files()
 		}
 	}
-	return standing
+	return nil
 }

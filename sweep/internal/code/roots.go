@@ -37,7 +37,7 @@ func findProject(ctx context.Context, programs []Started) (p project, err error)
 		return p, err
 	}
 	p.named = map[string]bool{}
-	fileAt := memo(isFile)
+	fileAt, realOf := memo(isFile), memo(realPath)
 	declaredBy := memo(func(patterns string) []string { return declared(strings.Split(patterns, "\x00")) })
 	questions := map[string]*question{}
 	for _, program := range programs {
@@ -46,7 +46,7 @@ func findProject(ctx context.Context, programs []Started) (p project, err error)
 		}
 		for _, m := range mentions(program.Words) {
 			if fileAt(m.path) {
-				p.named[p.absolute(m.path)] = true
+				p.named[p.absolute(m.path)], p.named[realOf(m.path)] = true, true
 			}
 		}
 		if len(program.Patterns) > 0 {

@@ -25,6 +25,7 @@ type Grid struct {
 type Start struct {
 	Grid     Grid
 	Programs []Started
+	Queued   bool // its jobs may begin much later
 	// Unrecorded yields the finished jobs that have no record of their code, given a test of that.
 	Unrecorded func(recorded func(jobID string) bool) ([]Finished, error)
 	Warn       func(string)
@@ -53,7 +54,7 @@ func (r *Review) Begin(ctx context.Context, folder *results.Folder, s Start) err
 			return err
 		}
 	}
-	if err := errors.Join(r.recordUnrecorded(hold, s), r.recordDeclared(hold, s.Programs), r.code.SaveStanding(r.newStanding())); err != nil {
+	if err := errors.Join(r.recordUnrecorded(hold, s), r.recordDeclared(hold, s.Programs), r.recordQueued(hold, s), r.code.SaveStanding(r.newStanding())); err != nil {
 		return err
 	}
 	return saveGrid(r.code, project, s.Grid)
@@ -70,6 +71,9 @@ func saveGrid(code results.Code, p project, grid Grid) error {
 	if !filepath.IsLocal(stored.Path) && !slices.ContainsFunc(p.roots, func(root string) bool { return within(p.absolute(grid.Path), root) }) {
 		stored.Path = filepath.Base(grid.Path)
 	}
+	if dir := p.key("."); filepath.IsAbs(dir) {
+		stored.Dir = dir
+	}
 	for _, root := range p.roots {
 		if down, _ := filepath.Rel(root, p.WorkDir); filepath.IsLocal(down) && down != "." && strings.Count(down, "/") >= len(stored.Within) {
 			stored.Within = strings.Split(down, "/")
@@ -82,7 +86,7 @@ func saveGrid(code results.Code, p project, grid Grid) error {
 func (r *Review) takeHold(ctx context.Context, p project, s Start) (*Hold, error) {
 	var found []candidate
 	for _, root := range p.roots {
-		more, err := candidates(ctx, root)
+		more, err := candidates(ctx, root, p.named)
 		if err != nil && ctx.Err() == nil {
 			s.Warn(fmt.Sprintf("%v; so its files are read in place, and an edit stops the sweep", err))
 		}
@@ -98,6 +102,14 @@ func (r *Review) takeHold(ctx context.Context, p project, s Start) (*Hold, error
 	h.manifest = manifest{places: p.places, Roots: p.roots, Grid: grid, Programs: r.Programs, Outputs: slices.Sorted(maps.Keys(r.outputs))}
 	if err := h.copyIn(ctx, chosen); err != nil {
 		return nil, err
+	}
+	for path := range p.named {
+		h.holdLink(h.namedKey(path), path)
+	}
+	for _, c := range found {
+		if key := p.key(c.path); (c.tracked || isSource(c.path)) && !h.Files[key].Held && isLink(c.path) {
+			h.holdLink(key, c.path)
+		}
 	}
 	inPlace := func(key string) {
 		if digest := r.now(key); !h.Files[key].Held && !r.outputs[key] && digest != absent && digest != "" && key != p.key(grid) {
@@ -135,8 +147,8 @@ func (r *Review) recordDeclared(h *Hold, programs []Started) error {
 			for _, key := range keysOf(g.program) {
 				files[key] = cmp.Or(files[key], h.Files[key])
 			}
-			if len(g.edits) == 0 && len(files) > len(use.Files) {
-				use.Files = files
+			if len(g.edits) == 0 && !g.queued && len(files) > len(use.Files) {
+				use.Files, use.Patterns = files, patterns[g.program]
 				if err := r.code.SaveUse(use); err != nil {
 					return err
 				}

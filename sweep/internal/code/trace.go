@@ -13,7 +13,8 @@ import (
 )
 
 // trace is the file in which the hook notes each file that Python reads or writes, as
-// "r TIME SIZE PATH" or "w 0 0 PATH" and a NUL. The hook starts with a note of itself.
+// "KIND TIME SIZE DIGEST PATH" and a NUL. The kind is r, w, or d for a held file that compiled code has
+// read directly. Only a small file that is read in place has a digest. The hook starts with a note of itself.
 type trace struct {
 	path   string
 	began  time.Time // by the filesystem's clock
@@ -23,7 +24,8 @@ type trace struct {
 
 type event struct {
 	signature
-	wrote bool
+	digest        string
+	wrote, direct bool
 }
 
 func newTrace(path string) (*trace, error) {
@@ -48,8 +50,8 @@ func (t *trace) read() (events []event) {
 	text = text[:bytes.LastIndexByte(text, 0)+1]
 	t.offset, t.heard = t.offset+int64(len(text)), t.heard || len(text) > 0
 	for note := range strings.SplitSeq(string(text), "\x00") {
-		if fields := strings.SplitN(note, " ", 4); len(fields) == 4 {
-			e := event{signature{path: fields[3]}, fields[0] == "w"}
+		if fields := strings.SplitN(note, " ", 5); len(fields) == 5 {
+			e := event{signature{path: fields[4]}, fields[3], fields[0] == "w", fields[0] == "d"}
 			e.time, _ = strconv.ParseInt(fields[1], 10, 64)
 			e.size, _ = strconv.ParseInt(fields[2], 10, 64)
 			events = append(events, e)

@@ -17,7 +17,6 @@ import (
 
 	"rlsweep/results"
 	"rlsweep/results/words"
-	"rlsweep/sweep/internal/child"
 )
 
 // ChangedError says that files which are read in place are no longer what the sweep's other jobs read.
@@ -42,7 +41,8 @@ type Use struct {
 	program *Program
 	trace   *trace
 	named   results.CodeFiles
-	unborn  []string // words of the command that name no file yet
+	touched map[string]bool // the held files that had been saved again as the attempt began
+	unborn  []string        // words of the command that name no file yet
 
 	earlier      results.CodeUse
 	began, saved time.Time
@@ -52,6 +52,7 @@ type Use struct {
 	files      results.CodeFiles
 	wrote      map[string]bool
 	fresh      map[string]bool // the keys of files that are newer than the attempt
+	direct     map[string]bool // the keys of held files that were read where they lie, as the hook could not serve them
 	grown      bool            // since the record was saved
 	mirror     bool
 	copyDir    string // the job's folder or a mirror, in which files stand for
@@ -71,8 +72,8 @@ func (h *Hold) Begin(job Job) (u *Use, err error) {
 		return nil, ChangedError{changed}
 	}
 	u = &Use{
-		hold: h, program: job.Program, named: h.named(job.Program), began: time.Now(),
-		wrote: map[string]bool{}, fresh: map[string]bool{}, stop: make(chan struct{}), done: make(chan struct{}),
+		hold: h, program: job.Program, named: h.named(job.Program), touched: h.touched(), began: time.Now(),
+		wrote: map[string]bool{}, fresh: map[string]bool{}, direct: map[string]bool{}, stop: make(chan struct{}), done: make(chan struct{}),
 	}
 	maps.DeleteFunc(u.named, func(key string, _ results.CodeFile) bool { return outputs[key] })
 	for _, m := range mentions(job.Program.Words) {
@@ -82,6 +83,7 @@ func (h *Hold) Begin(job Job) (u *Use, err error) {
 	}
 	u.earlier, _ = h.code.Use(job.ID)
 	u.earlier.JobID, u.earlier.ConfigID, u.earlier.Program, u.earlier.Line, u.earlier.Code = job.ID, job.ConfigID, job.Program.Name, job.Program.Line, job.Digest
+	u.earlier.Patterns, u.earlier.Unfinished = job.Program.Patterns, true
 	u.files = maps.Clone(u.named)
 	if u.trace, err = newTrace(job.Folder.TemporaryPath()); err != nil {
 		return nil, err
@@ -123,6 +125,9 @@ func (u *Use) catchUp() {
 			path = u.copiedFrom + strings.TrimPrefix(path, u.copyDir)
 		}
 		key := u.hold.key(path)
+		if event.direct && !copied && u.hold.Files[key].Held {
+			u.direct[key] = true
+		}
 		switch _, known := u.files[key]; {
 		case event.wrote && copied:
 			delete(u.files, key) // it is the job's output, though the user's own file is untouched
@@ -148,7 +153,10 @@ func (u *Use) addRead(key string, event event) {
 		u.wrote[key] = true
 		return
 	}
-	u.files[key], u.fresh[key] = results.CodeFile{Digest: u.hold.digests.at(event.signature)}, isNew
+	if event.digest == "" {
+		event.digest = u.hold.digests.at(event.signature)
+	}
+	u.files[key], u.fresh[key] = results.CodeFile{Digest: event.digest}, isNew
 }
 
 func isBinary(path string) bool {
@@ -175,6 +183,9 @@ func (u *Use) save() error {
 			seen.Read[key] = file.Digest
 		}
 	}
+	for key := range u.direct {
+		seen.Read[key] = u.hold.Files[key].Digest
+	}
 	// Those near the top of the project are the likeliest to be read by other jobs.
 	wrote := slices.SortedFunc(maps.Keys(u.wrote), func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
 	seen.Wrote = wrote[:min(len(wrote), mostWritten)]
@@ -187,9 +198,15 @@ func (u *Use) save() error {
 	return u.hold.code.SaveUse(record)
 }
 
-// End saves the record. started says whether the program ran at all. It gives a [ChangedError] if
-// the job has read other contents than the sweep's earlier jobs, and its rows must not be kept.
-func (u *Use) End(started bool) error {
+// Ending is how far an attempt has come.
+type Ending struct {
+	Started  bool // its program ran
+	Finished bool // it has its rows
+}
+
+// End saves the record. It gives a [ChangedError] if the job has read other contents than the
+// sweep's other jobs, and its rows must not be kept.
+func (u *Use) End(ending Ending) error {
 	close(u.stop)
 	<-u.done
 	u.catchUp()
@@ -199,23 +216,29 @@ func (u *Use) End(started bool) error {
 		unmirrored = u.unmirror()
 	}
 	u.findOutputs()
-	// Python may have been started with -I, or by a launcher that drops variables.
-	if started && !u.trace.heard && slices.ContainsFunc(u.program.Words, func(word string) bool { return isSource(word) || child.IsPython(word) }) {
-		u.hold.addMentioned(u.files, strings.Join(u.program.Words, " "))
+	if ending.Started && !u.trace.heard && u.startsPython() {
+		u.assumeTrace()
 	}
+	changed := u.readOtherwise()
+	u.earlier.Unfinished = !ending.Finished || len(changed) > 0
+	if err := errors.Join(u.save(), unmirrored); err != nil || len(changed) == 0 {
+		return err
+	}
+	return ChangedError{changed}
+}
+
+// readOtherwise names the files of which the job has read other contents than the sweep's other jobs.
+func (u *Use) readOtherwise() (changed []string) {
+	changed = u.editedBeforeRead()
 	inPlace, _ := u.hold.learn()
-	var changed []string
 	for key, file := range u.files {
 		if digest, known := inPlace[key]; known && digest != file.Digest && !u.wrote[key] {
 			changed = append(changed, key)
 			u.files[key] = results.CodeFile{Digest: digest} // what stands for its line's code is what the others read
 		}
 	}
-	if err := errors.Join(u.save(), unmirrored); err != nil || len(changed) == 0 {
-		return err
-	}
 	slices.Sort(changed)
-	return ChangedError{changed}
+	return slices.Compact(changed)
 }
 
 var logEnding = regexp.MustCompile(`\.(?:log|out|txt|csv|jsonl)$`)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 
+	"rlsweep/rl"
 	"rlsweep/sweep/internal/child"
 	"rlsweep/sweep/internal/code"
 	"rlsweep/sweep/internal/plan"
@@ -48,7 +49,7 @@ func (a *attempt) watchCode(words []string) error {
 
 // endWatch returns what the attempt has come to, given how its training ended.
 func (a *attempt) endWatch(t training, ending error) error {
-	err := a.use.End(len(a.programs.Programs()) > 0)
+	err := a.use.End(code.Ending{Started: len(a.programs.Programs()) > 0, Finished: ending == nil || errors.Is(ending, rl.ErrDiverged)})
 	if errors.As(err, new(code.ChangedError)) {
 		t.discard(a)
 		return err

@@ -92,7 +92,10 @@ func (s *Settings) openLogs(job Job) (l *logged, err error) {
 // prepareLogs takes stock of earlier attempts' logs, or sees that they are not read.
 func (s *Settings) prepareLogs(job Job) (l *logged, err error) {
 	t := job.record
-	if job.JobID = s.begin(t, job); !s.Resume {
+	if job.JobID = s.begin(t, job); job.Code != nil && s.startsInDir(job.Request) {
+		job.Code.Clear(job.Folder.JobFiles(job.JobID).Dir) // a kill has left the copies, which may hold secrets
+	}
+	if !s.Resume {
 		if err := job.startOver(); err != nil {
 			return nil, err
 		}
