@@ -33,6 +33,9 @@ func (l Logs) Read(jobID string) ([]byte, error) {
 
 // Append adds to a job's log. A kill may leave only a part of text there.
 func (l Logs) Append(jobID string, text []byte) error {
+	if err := l.folder.CheckAnchor(); err != nil {
+		return err
+	}
 	path := l.Path(jobID)
 	made := l.folder.disk.MkdirAll(filepath.Dir(path))
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)

@@ -43,6 +43,8 @@ type PlannedConfig struct {
 	Heard   []int64  `json:"heard,omitzero"`   // the seeds of its other jobs that had a say in the search
 	Given   []string `json:"given,omitzero"`   // in place of the plan's, if set
 	Base    string   `json:"base,omitzero"`    // the id of the config that it is an ablation of
+
+	MayStopEarly bool `json:"may_stop_early,omitzero"` // which also holds for jobs that ran before the grid said so
 }
 
 // A plan is stored as state/planned/<sequence>-<hash>.jsonl.gz: a header line,

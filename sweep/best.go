@@ -74,10 +74,13 @@ func RaceAdvice(folder *results.Folder, ranking *rank.Ranking) string {
 		if terms.Sampled || terms.Search != nil || leader.HalvedAmong != nil {
 			continue
 		}
-		set := slices.DeleteFunc(slices.Clone(terms.Set), func(text string) bool { return strings.HasPrefix(text, "race.max_seeds=") })
-		set = append(set, fmt.Sprint("race.max_seeds=", max(enoughSeeds, 2*len(leader.Planned))))
+		seeds := max(enoughSeeds, 2*len(leader.Planned))
+		set := append(without(terms.Set, "race.max_seeds="), fmt.Sprint("race.max_seeds=", seeds))
 		if scoring := grid.ScoringSection(ranking.Asked); scoring != "" && !ranking.Adopted {
-			set = append(set, "score="+scoring)
+			if terms.Race != nil && terms.Scoring != nil { // its section may hold keys of the other scoring
+				set = append(without(set, "race.", "race="), fmt.Sprintf("race={max_seeds: %d}", seeds))
+			}
+			set = append(without(set, "score.", "score="), "score="+scoring)
 		}
 		command := []string{"sweep", "run", leader.Source.Grid(), "--out", folder.Dir()}
 		for _, text := range set {
@@ -86,6 +89,12 @@ func RaceAdvice(folder *results.Folder, ranking *rank.Ranking) string {
 		return "These seeds cannot tell the leaders apart. To give more only to those that could be the best: " + rank.Printable(slurm.ShellLine(command...))
 	}
 	return ""
+}
+
+func without(texts []string, prefixes ...string) []string {
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	})
 }
 
 // EpisodeLimit is for [rank.Query].

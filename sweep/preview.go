@@ -94,10 +94,10 @@ func (p *Plan) Print(w io.Writer) error {
 	outlines := stages.Outlines
 	if whole := p.sweep.Plan; whole.Search != nil {
 		printSearch(w, whole, outlines)
-		fmt.Fprintf(w, "Now at %s of %d, %s:\n", stages.Name(v.stage.Index), len(outlines), cmp.Or(v.stage.Summary, outlines[v.stage.Index].Summary))
+		fmt.Fprintf(w, "Now at %s, %s:\n", stages.Place(v.stage.Index), cmp.Or(v.stage.Summary, outlines[v.stage.Index].Summary))
 	} else if whole.Race != nil {
 		printRace(w, whole, outlines)
-		fmt.Fprintf(w, "Now at %s of %d, %s:\n", stages.Name(v.stage.Index), len(outlines), cmp.Or(v.stage.Summary, outlines[v.stage.Index].Summary))
+		fmt.Fprintf(w, "Now at %s, %s:\n", stages.Place(v.stage.Index), cmp.Or(v.stage.Summary, outlines[v.stage.Index].Summary))
 	} else {
 		fmt.Fprintf(w, "%s: %s x %s = %s\n", v.Name, words.Counted(len(whole.Configs), "config"), words.Counted(len(v.Seeds), "seed"), words.Counted(whole.Len(), "job"))
 		if len(outlines) > 1 {

@@ -137,7 +137,7 @@ func (r *localRun) runStage(ctx context.Context, stage schedule.Stage) (summary 
 			return w.Summary, r.begin(w)
 		}
 		if len(stages.Outlines) > 1 {
-			fmt.Fprintf(r.Log, "%s of %d: %s\n", capitalised(stages.Name(stage.Index)), len(stages.Outlines), what)
+			fmt.Fprintf(r.Log, "%s: %s\n", capitalised(stages.Place(stage.Index)), what)
 		}
 		if summary, err = r.runWork(ctx, w, retryFailed); err != nil {
 			return summary, err

@@ -140,7 +140,7 @@ func (p *Plan) status(q cluster.Queue, shard Shard) (*Status, error) {
 		status.addUntried(last.Ahead(outlines[k]).Jobs/max(shard.Count, 1), q.Awaits(k) || chained)
 	}
 	if len(outlines) > 1 {
-		status.Notes = append(status.Notes, fmt.Sprintf("%s is at %s of %d", method, stages.Name(decided-1), len(outlines)))
+		status.Notes = append(status.Notes, fmt.Sprintf("%s is at %s", method, stages.Place(decided-1)))
 	}
 	status.Jobs, status.MoreStages = status.total(), decided < len(outlines)
 	return status, nil

@@ -32,7 +32,7 @@ func (c *Comparison) contrast() error {
 			cell.Contrast = rank.Contrasted(cell.Runs, runs)
 			contrasts = append(contrasts, &cell.Contrast)
 		}
-		rank.AllowForMany(contrasts, false)
+		rank.AllowForMany(contrasts, 0)
 	}
 	if len(without) == len(c.Tasks) {
 		return c.Ranking.NoBaseline()

@@ -67,12 +67,8 @@ func (ch *chooser) choose(t *Task) *Cell {
 	if slices.ContainsFunc(configs, func(c *rank.Config) bool { return !c.Dropped }) {
 		configs = ch.without(t, configs, "dropped config", func(c *rank.Config) bool { return c.Dropped })
 	}
-	favourites := slices.DeleteFunc(slices.Clone(configs), func(c *rank.Config) bool { return c.Pick == nil || c.MostlyLost() })
-	if len(favourites) == 0 {
-		favourites = configs
-	}
 	var confirmed, all []*Cell
-	for _, c := range favourites {
+	for _, c := range favourites(t, configs) {
 		all = append(all, ch.newCell(t, c, func(int64) bool { return true }))
 		if cell := ch.newCell(t, c, ch.uses[rivalry(c)].freshFor(c)); len(cell.Runs) > 0 {
 			confirmed = append(confirmed, cell)
@@ -89,11 +85,25 @@ func (ch *chooser) choose(t *Task) *Cell {
 	return best
 }
 
+// favourites are a search's picks, or the ablations of a base that is shown, or else all the configs.
+// A base is chosen before its ablations, since their labels begin with its own.
+func favourites(t *Task, configs []*rank.Config) []*rank.Config {
+	shown := map[*rank.Config]bool{}
+	for _, cell := range t.Cells {
+		shown[cell.Config] = true
+	}
+	kept := slices.DeleteFunc(slices.Clone(configs), func(c *rank.Config) bool { return (c.Pick == nil || c.MostlyLost()) && !shown[c.Base] })
+	if len(kept) == 0 {
+		return configs
+	}
+	return kept
+}
+
 // order puts the better cell first. More seeds, be they finished or only planned, come before
 // a better score, which on few of them is mostly luck. A race has its own verdict.
 func (ch *chooser) order(a, b *Cell) int {
 	average, precedence := score.IQM, len(b.Runs)+len(b.Missing)-len(a.Runs)-len(a.Missing)
-	if a.Config.Contender || b.Config.Contender {
+	if a.Config.Favoured || b.Config.Favoured {
 		average, precedence = score.Mean, a.Config.Rank-b.Config.Rank
 	}
 	if a.MostlyLost() != b.MostlyLost() {

@@ -73,3 +73,17 @@ func TestALabelHasARowForEachConfigThatItStandsFor(t *testing.T) {
 		t.Errorf("a config with two labels gives %q", c.Labels)
 	}
 }
+
+func TestAnAblationIsShownWithItsOwnBase(t *testing.T) {
+	f, p := newFolder(t), results.Plan{Seeds: []int64{0, 1}}
+	for base, scores := range map[config][2]float64{good: {9, 2}, bad: {5, 4}} {
+		changed := config{label: "a reg=0", env: "x", params: base.params + `,"reg":0`}
+		f.save(base, scores[0], scores[0])
+		f.save(changed, scores[1], scores[1])
+		p.Configs = append(p.Configs, results.PlannedConfig{ID: base.id(), Label: "a"}, results.PlannedConfig{ID: changed.id(), Label: changed.label, Base: base.id()})
+	}
+	f.must(f.Plans().Record(p))
+	if c, text := f.compare(rank.Query{}, tens); c.Tasks[0].Cells["a reg=0"].Difference != -7 {
+		t.Errorf("the ablation is not that of the base in\n%s", text)
+	}
+}

@@ -32,19 +32,16 @@ func Contrasted(runs, reference []Run) (c Contrast) {
 	return c
 }
 
-// AllowForMany corrects the p-values of contrasts that are read together. If their reference was chosen
-// for its score, any pair of the configs might have been the one compared, so all pairs count.
-func AllowForMany(contrasts []*Contrast, referenceChosen bool) {
+// AllowForMany corrects the p-values of contrasts that are read together. If their reference was chosen for its
+// score among some configs, any pair of those might have been the one compared, so all pairs count. Else chosenAmong is 0.
+func AllowForMany(contrasts []*Contrast, chosenAmong int) {
 	p, tests := make([]float64, len(contrasts)), 0
 	for i, c := range contrasts {
 		if p[i] = c.P; known(c.P) {
 			tests++
 		}
 	}
-	if referenceChosen {
-		tests = tests * (tests + 1) / 2
-	}
-	for i, raised := range stats.Holm(p, tests) {
+	for i, raised := range stats.Holm(p, max(tests, chosenAmong*(chosenAmong-1)/2)) {
 		contrasts[i].P = raised
 	}
 }
@@ -70,7 +67,8 @@ func (t *tally) compare() error {
 }
 
 func (g *Group) compare(baseline *Config, asked bool) {
-	ablated := func(c *Config) bool { return c.Base != nil && len(c.Base.Runs) > 0 && !c.Dropped }
+	allDropped := g.count(func(c *Config) bool { return !c.Dropped }) == 0 // as when the grid is run on one task at a time
+	ablated := func(c *Config) bool { return c.Base != nil && len(c.Base.Runs) > 0 && (allDropped || !c.Dropped) }
 	if i := slices.IndexFunc(g.Configs, ablated); i >= 0 && !asked {
 		baseline = g.Configs[i].Base
 	}
@@ -98,7 +96,11 @@ func (g *Group) compare(baseline *Config, asked bool) {
 		c.Contrast = Contrasted(c.Runs, reference)
 		contrasts = append(contrasts, &c.Contrast)
 	}
-	AllowForMany(contrasts, !g.Baselined)
+	chosenAmong := 0
+	if !g.Baselined {
+		chosenAmong = g.count(func(c *Config) bool { return len(c.Runs) > 1 }) // one seed gives no test
+	}
+	AllowForMany(contrasts, chosenAmong)
 }
 
 // FindBaseline returns the one of a task's configs that --baseline means, or nil if there is none. labels, if

@@ -116,7 +116,7 @@ func (g *Group) overshootWarning(budget string) string {
 
 // Warnings says why the leader may not be the config that the user is after.
 func (g *Group) Warnings() []string {
-	warnings := slices.Concat(g.searchWarnings(), g.idleWarnings(), g.softwareWarnings())
+	warnings := slices.Concat(g.searchWarnings(), g.raceWarnings(), g.idleWarnings(), g.softwareWarnings())
 	if warning := g.lengthWarning(); warning != "" {
 		warnings = append(warnings, warning)
 	}
@@ -160,7 +160,7 @@ func (g *Group) Notes() []string {
 		ahead := g.count(func(c *Config) bool { return c.P < Significance }) - behind
 		notes = append(notes, fmt.Sprintf("Different from the baseline by more than noise: %d behind and %d ahead, of %s (paired by seed, p < %g, allowing for their number).",
 			behind, ahead, words.Counted(compared, "config"), Significance))
-	case g.Leader().Heat == nil: // a race has a verdict of its own, which allows for its many looks
+	case !g.followsRace(g.Leader()): // a race has a verdict of its own, which allows for its many looks
 		notes = append(notes, fmt.Sprintf("Behind the leader by more than noise: %d of %s (paired by seed, p < %g, allowing for their number and the choice of the leader).",
 			behind, words.Counted(compared, "config"), Significance))
 	}

@@ -1,10 +1,12 @@
 package rank
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
 	"rlsweep/results"
+	"rlsweep/results/score"
 	"rlsweep/results/words"
 )
 
@@ -12,6 +14,7 @@ import (
 type Racing struct {
 	Heat      *results.Heat // nil unless its grid races it
 	Contender bool          // it is still in
+	Favoured  bool          // and its table is scored as the race was, so it ranks first
 }
 
 // noteRaces finds each raced config's heat, which is that of the contenders on its task.
@@ -47,10 +50,40 @@ func (c *Config) Race() *results.Race {
 	return c.Source.Terms().Race
 }
 
+// raceRule is the scoring that a raced config's grid asks for, which may be open.
+func (c *Config) raceRule() (rule score.Rule) {
+	_ = json.Unmarshal(c.Source.Terms().Scoring, &rule) // it is of our own writing, if there is any
+	return rule
+}
+
+// followsRace reports whether a config is raced, by the score that its table shows.
+func (g *Group) followsRace(c *Config) bool {
+	if c.Heat == nil {
+		return false
+	} else if c.Heat.Seeds == 0 { // it has yet to settle its rule
+		return g.scoresBy(c.raceRule().Settled(g.Rule.Evals))
+	}
+	return g.scoresBy(c.raceRule().Settled(c.Heat.Evals))
+}
+
+// raceWarnings names a config that ranks behind the contenders only because it was not entered.
+func (g *Group) raceWarnings() []string {
+	leader := g.Leader()
+	i := slices.IndexFunc(g.Configs, func(c *Config) bool {
+		return c.Heat == nil && !c.superseded() && !c.MostlyLost() && g.Rule.Merit(score.Mean(c.Scores)) > g.Rule.Merit(score.Mean(leader.Scores))
+	})
+	if i < 0 || !leader.Favoured {
+		return nil
+	}
+	return []string{fmt.Sprintf("Config %s is not in the race, and has a better mean than the leader. To race it too, add it to the grid.", Printable(g.Configs[i].ID))}
+}
+
 func (g *Group) raceNotes() []string {
 	i := slices.IndexFunc(g.Configs, func(c *Config) bool { return c.Heat != nil })
 	if i < 0 {
 		return nil
+	} else if !g.followsRace(g.Configs[i]) {
+		return []string{"The race went by another score, so its contenders do not rank first here."}
 	}
 	heat := g.Configs[i].Heat
 	left := fmt.Sprintf("%d of %s", len(heat.Contenders), words.Counted(heat.Entrants, "config"))
@@ -70,7 +103,7 @@ func (g *Group) raceNotes() []string {
 // Undecided reports whether more seeds could tell the leader from another config that its grid still asks for.
 func (g *Group) Undecided() bool {
 	leader := g.Leader()
-	if leader.Heat != nil {
+	if g.followsRace(leader) {
 		return leader.Heat.Ending == results.Exhausted
 	}
 	return !g.Baselined && slices.ContainsFunc(g.Configs[1:], func(c *Config) bool {

@@ -163,6 +163,7 @@ func (g *Group) rank() {
 		g.Worst = g.Rule.Worst([]float64{g.Worst}, Scores(c.Runs))
 	}
 	for _, c := range g.Configs {
+		c.Favoured = c.Contender && g.followsRace(c)
 		if c.summarise(g.Worst); c.Confirmed != nil {
 			c.Confirmed.summarise(g.Worst)
 		}
@@ -172,7 +173,7 @@ func (g *Group) rank() {
 	slices.SortFunc(g.Configs, func(a, b *Config) int {
 		return cmp.Or(
 			len(a.SupersededBy)-len(b.SupersededBy), compareBools(a.MostlyLost(), b.MostlyLost()),
-			compareBools(b.picked(), a.picked()), compareBools(b.Contender, a.Contender), compareBools(a.leftBehind(), b.leftBehind()),
+			compareBools(b.picked(), a.picked()), compareBools(b.Favoured, a.Favoured), compareBools(a.leftBehind(), b.leftBehind()),
 			cmp.Compare(g.Rule.Merit(b.standing()), g.Rule.Merit(a.standing())), a.Lost-b.Lost, cmp.Compare(a.ID, b.ID),
 		)
 	})

@@ -148,7 +148,7 @@ func (t *tally) readJob(folder *results.Folder, listing *results.Listing, accoun
 	if err == nil {
 		labelled := s.job
 		if planned := account.Config(s.job.ConfigID); planned != nil {
-			labelled.Label = planned.Label
+			labelled.Label, job.MayStopEarly = planned.Label, planned.MayStopEarly
 		}
 		s.unwanted = !t.filter.Matches(labelled)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"rlsweep/results/internal/stats"
 	"rlsweep/results/score"
 )
 
@@ -65,6 +66,9 @@ func (q Query) newRun(job *score.Ended, o score.Outcome) Run {
 	}
 	run.SolvedAt = solvedAt(returns, min(q.Rule.Episodes(), len(returns)), threshold)
 	run.TrainSeconds, run.digest = floats.Sum(trainSeconds), digestOf(returns, steps, rows.Values)
+	if stats.Tied(returns) || len(returns) == 1 { // as on a task that is never solved, where only these tell two jobs apart
+		run.digest = digestOf(run.digest, file.Column("env_seed").Ints, file.Column("loss").Floats, file.Column("entropy").Floats, file.Column("bellman_error").Floats)
+	}
 	for _, attempt := range file.Attempts() {
 		for name, version := range attempt.Software {
 			run.software = append(run.software, name+" "+version)
@@ -93,7 +97,7 @@ func (q Query) newRun(job *score.Ended, o score.Outcome) Run {
 func digestOf(columns ...any) uint64 {
 	hash := fnv.New64a()
 	for _, column := range columns {
-		_ = binary.Write(hash, binary.LittleEndian, column) // slices of numbers, into memory
+		_ = binary.Write(hash, binary.LittleEndian, column) // numbers, into memory
 	}
 	return hash.Sum64()
 }

@@ -132,7 +132,7 @@ func (c *Config) confirmedScore() float64 {
 func (c *Config) standing() float64 {
 	if c.picked() && c.Confirmed != nil {
 		return c.Confirmed.Score
-	} else if c.Contender {
+	} else if c.Favoured {
 		return score.Mean(c.Scores)
 	}
 	return c.Score

@@ -135,7 +135,7 @@ func TestEqualConfigsAreRarelyCalledBehind(t *testing.T) {
 		for _, own := range runs[1:] {
 			contrasts = append(contrasts, new(rank.Contrasted(own, runs[0])))
 		}
-		if rank.AllowForMany(contrasts, true); slices.ContainsFunc(contrasts, func(c *rank.Contrast) bool { return c.P < rank.Significance }) {
+		if rank.AllowForMany(contrasts, configs); slices.ContainsFunc(contrasts, func(c *rank.Contrast) bool { return c.P < rank.Significance }) {
 			claims++
 		}
 	}
@@ -189,6 +189,18 @@ func TestKeysAndSeedsWithoutEffectAreNamed(t *testing.T) {
 		if got := warnings(scoreOf); got != want {
 			t.Errorf("named %q, want %q", got, want)
 		}
+	}
+}
+
+func TestJobsThatLearnApartAreNotAlikeForEqualReturns(t *testing.T) {
+	f := NewFolder(t)
+	for i := range 4 {
+		unsolved := ResultOf(-200, -200)
+		unsolved.Episodes[1].Stats = rl.Stats{"loss": float64(i)}
+		Must(t, f.Save(LanderJob(fmt.Sprint(i/2), int64(i%2), fmt.Sprintf(`"lr":%d`, i/2)), results.Outputs{}, unsolved))
+	}
+	if got := rankOf(t, f, score.Rule{}).Groups[0].Warnings(); len(got) > 0 {
+		t.Errorf("warnings = %q", got)
 	}
 }
 

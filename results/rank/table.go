@@ -47,7 +47,7 @@ func (g *Group) Columns() []Column {
 	if g.count(func(c *Config) bool { return c.Confirmed != nil }) > 0 {
 		columns = append(columns, Column{"confirmed", false, func(c *Config) string { return format(c.confirmedScore()) }})
 	}
-	if g.count(func(c *Config) bool { return c.Contender }) > 0 {
+	if g.count(func(c *Config) bool { return c.Favoured }) > 0 {
 		columns = append(columns, Column{"mean", false, func(c *Config) string { return format(score.Mean(c.Scores)) }})
 	}
 	columns = append(columns, []Column{

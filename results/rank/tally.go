@@ -182,7 +182,7 @@ func (t *tally) evaluatedTasks() map[string]bool {
 				evaluated[key] = s.evaluated != nil && (all || !met)
 			}
 		}
-		if c.Heat != nil && c.Heat.Seeds > 0 && len(c.jobs) > 0 {
+		if c.Heat != nil && c.Heat.Seeds > 0 && len(c.jobs) > 0 && c.raceRule() == t.Rule {
 			raced[key] = c.Heat.Evals
 		}
 	}

@@ -39,6 +39,8 @@ type Ended struct {
 	Episodes *results.JobFile // nil if it failed, or diverged and has not been judged at a budget
 	Path     string           // of the file that was read last, which an error is about
 
+	MayStopEarly bool // its grid says so, whatever it said when the job ran
+
 	folder  *results.Folder
 	state   results.State
 	failure results.Failure
@@ -77,7 +79,7 @@ func (e *Ended) Judge(r Rule) (Outcome, error) {
 		o.Tries = e.failure.Tries
 		return o, nil
 	case !r.Evals:
-		return r.outcome(r.training(e.Episodes, e.Job))
+		return r.outcome(r.training(e.Episodes, e.terms()))
 	}
 	e.Path = e.folder.Evals().Path(e.ID)
 	file, _, err := e.folder.Evals().Open(e.ID)
@@ -99,7 +101,7 @@ func (e *Ended) judgeBeforeDiverging(r Rule) Outcome {
 	if err != nil {
 		return diverged
 	}
-	rows, err := r.training(episodes, e.Job)
+	rows, err := r.training(episodes, e.terms())
 	reached := stepsOf(episodes)
 	if evaluations, lacking := e.failure.EvaluationsBefore(); lacking == nil {
 		if reached = max(reached, slices.Max(evaluations.Column("after_steps").Ints)); r.Evals {
@@ -144,7 +146,7 @@ func (e *Ended) Evaluated(r Rule) (o Outcome, ok bool, err error) {
 	}
 	end := stepsOf(e.Episodes)
 	if at := o.Rows.Steps[o.Rows.From]; 10*at < 9*end { // as when the last episodes ran past total_steps
-		budget := termsOf(e.Job).steps
+		budget := e.terms().steps
 		return o, budget > 0 && 10*at >= 9*budget, nil
 	}
 	return o, true, nil

@@ -58,13 +58,13 @@ func Mean(values []float64) float64 {
 	return sum / n
 }
 
-func (r Rule) training(file *results.JobFile, job results.Job) (Rows, error) {
+func (r Rule) training(file *results.JobFile, terms terms) (Rows, error) {
 	steps := file.Column("total_steps").Ints
 	rows, err := r.upToBudget(file, steps, "no episode that ended by step %d; score at a later step")
 	if err != nil {
 		return Rows{}, err
 	}
-	terms, n, end := termsOf(job), len(rows.Steps), steps[len(steps)-1]
+	n, end := len(rows.Steps), steps[len(steps)-1]
 	if r.AtSteps > 0 {
 		// A trainer does not report the episode that its budget cut off.
 		rows.Short = max(end, terms.steps) < int64(r.AtSteps)

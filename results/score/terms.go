@@ -3,8 +3,6 @@ package score
 import (
 	"encoding/json"
 	"strings"
-
-	"rlsweep/results"
 )
 
 // curvePointKey is in the metrics of rows that are points on a curve, such as running means, and not episodes.
@@ -17,7 +15,7 @@ type terms struct {
 	curve           bool // its rows were read from a log as points on a curve
 }
 
-func termsOf(job results.Job) terms {
+func (e *Ended) terms() terms {
 	var p struct {
 		Steps        float64 `json:"total_steps"`
 		Episodes     float64 `json:"episodes"`
@@ -25,8 +23,8 @@ func termsOf(job results.Job) terms {
 		StepsColumn  string  `json:"read.total_steps"`
 		Pattern      string  `json:"read.pattern"`
 	}
-	_ = json.Unmarshal([]byte(job.Params), &p) // whoever ranks the job reports it
-	return terms{int64(p.Steps), int64(p.Episodes), p.MayStopEarly, p.StepsColumn != "" || strings.Contains(p.Pattern, "<total_steps>")}
+	_ = json.Unmarshal([]byte(e.Params), &p) // whoever ranks the job reports it
+	return terms{int64(p.Steps), int64(p.Episodes), p.MayStopEarly || e.MayStopEarly, p.StepsColumn != "" || strings.Contains(p.Pattern, "<total_steps>")}
 }
 
 // stoppedEarly allows a tenth of the budget for episodes that it cut off. Without a budget, any job may have stopped.

@@ -48,10 +48,25 @@ func (x *expansion) ablate(s *space, base plan.Config) {
 				x.noteNoChange(e, v, &config, &base)
 				continue
 			}
+			x.checkAblated(s, e, v, &res)
 			config.Label = rank.Printable(base.Label + " " + e.key + "=" + strings.Join(v.Texts, ","))
 			config.Base, config.Given = base.ID, slices.Sorted(maps.Keys(given))
 			x.addConfig(s, &res, config)
 		}
+	}
+}
+
+// checkAblated tells of a change that gives a config of its own, but may not reach what is trained.
+func (x *expansion) checkAblated(s *space, e *entry, v value, res *plan.Resolution) {
+	if res.Trainer != nil {
+		if s.entries[e.key] == nil && handedOn(e.key) && res.Trainer.Placeholders().Omit(e.key, res.Request) { // checkReach has the base's keys
+			x.warnings.add(e.at, e.key, "is ablated, but the command has no placeholder for it, so "+viaStdin, e.key)
+		}
+		return
+	}
+	var r reach
+	if x.tryChanging(s, e.key, []plan.Value{v.Value}, &r); len(r.pinned) > 0 {
+		x.faults.add(e.at, e.key, "changes nothing, since it only gives the default of %s, which the grid sets; remove those, or ablate them in its place", strings.Join(r.pinned, ", "))
 	}
 }
 

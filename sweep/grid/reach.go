@@ -15,16 +15,17 @@ type program struct {
 	varied       map[string]bool
 }
 
+const viaStdin = "the program sees it only if it reads the JSON on its stdin; else add {%s} to command"
+
 // checkReach warns of what the grid varies, but a trainer's command does not pass on.
 func (x *expansion) checkReach(s *space, res *plan.Resolution) {
-	const remedy = "the program sees it only if it reads the JSON on its stdin; else add {%s} to command"
 	name := strings.Join(res.Trainer.Command, "\x00")
 	p := x.programs[name]
 	if p == nil {
 		p = &program{placeholders: res.Trainer.Placeholders(), first: map[string]any{}, varied: map[string]bool{}}
 		x.programs[name] = p
 		if len(x.Seeds) > 1 && p.placeholders.Omit("seed", res.Request) {
-			x.warnings.add(s.keyPlace("command"), "seeds", "the command has placeholders, but none for the seed, so "+remedy, "seed")
+			x.warnings.add(s.keyPlace("command"), "seeds", "the command has placeholders, but none for the seed, so "+viaStdin, "seed")
 		}
 	}
 	varies := func(key string, in *space) {
@@ -32,7 +33,7 @@ func (x *expansion) checkReach(s *space, res *plan.Resolution) {
 			return
 		}
 		if p.varied[key] = true; p.placeholders.Omit(key, res.Request) {
-			x.warnings.add(in.keyPlace(key), key, "is swept, but the command has no placeholder for it, so "+remedy, key)
+			x.warnings.add(in.keyPlace(key), key, "is swept, but the command has no placeholder for it, so "+viaStdin, key)
 		}
 	}
 	for _, v := range res.Values {

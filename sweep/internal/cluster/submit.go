@@ -172,8 +172,8 @@ func (s *submission) submit(ctx context.Context) error {
 }
 
 func (s *submission) stageName(index int) string {
-	if stages := len(s.schedule.Outlines); stages > 1 {
-		return fmt.Sprintf("%s, %s of %d", s.sweep.Plan.Name, s.schedule.Name(index), stages)
+	if len(s.schedule.Outlines) > 1 {
+		return s.sweep.Plan.Name + ", " + s.schedule.Place(index)
 	}
 	return s.sweep.Plan.Name
 }

@@ -58,6 +58,7 @@ type Config struct {
 	Users                      *Users // nil if it runs no other program
 	Share                      Share
 	GraceSeconds               float64  // that its program may take to save
+	MayStopEarly               bool     // that program may end before its budget
 	Given                      []string // the keys that the grid sets
 	Base                       string   // the id of the config that it is an ablation of
 	Outputs                    results.Outputs

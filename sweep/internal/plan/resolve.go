@@ -170,7 +170,7 @@ func (r *Resolver) resolveTrainer(res *Resolution, given map[string]Value, spec 
 	res.config.Agent, res.AgentRevision, res.Trainer = trainer.Name, trainer.Revision, &trainer.Settings{}
 	res.add("", param.Resolve(r.texts(given, "", owner{name: trainer.Name}, new(trainer.Settings).Declare), res.Trainer.Declare))
 	res.dropUnset(given, trainer.Optional)
-	res.config.Runs, res.config.GraceSeconds = UsersTrainer, res.Trainer.Grace
+	res.config.Runs, res.config.GraceSeconds, res.config.MayStopEarly = UsersTrainer, res.Trainer.Grace, res.Trainer.MayStopEarly
 	r.restorePoints(options, EnvPrefix)
 	r.restorePoints(res.Trainer.Args, ArgsPrefix)
 	s := &res.Session

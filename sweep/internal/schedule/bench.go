@@ -55,19 +55,20 @@ func (b *bench) pending(jobs []plan.Job) bool {
 func (b *bench) state(jobID string) results.State { return b.listing.State(jobID, results.Outputs{}) }
 
 // outcome judges a job that has ended. The rule is settled, and the same in every call.
-func (b *bench) outcome(jobID string, rule score.Rule) (score.Outcome, error) {
-	if o, read := b.finished[jobID]; read {
+func (b *bench) outcome(job plan.Job, rule score.Rule) (score.Outcome, error) {
+	if o, read := b.finished[job.ID]; read {
 		return o, nil
 	}
-	job, err := score.Open(b.folder, jobID, b.state(jobID))
+	ended, err := score.Open(b.folder, job.ID, b.state(job.ID))
 	var o score.Outcome
 	if err == nil {
-		o, err = job.Judge(rule)
+		ended.MayStopEarly = job.Config.MayStopEarly
+		o, err = ended.Judge(rule)
 	}
-	if o.Rows = (score.Rows{}); err == nil && o.Fate == score.Scored && b.state(jobID) == results.Done {
-		b.finished[jobID] = o
+	if o.Rows = (score.Rows{}); err == nil && o.Fate == score.Scored && b.state(job.ID) == results.Done {
+		b.finished[job.ID] = o
 	}
-	return o, b.folder.Unreadable(job.Path, err)
+	return o, b.folder.Unreadable(ended.Path, err)
 }
 
 // settle fixes an open rule by some jobs that have ended, as a table of them would.
@@ -101,7 +102,7 @@ func (b *bench) gather(jobs []plan.Job, rule score.Rule, hopeless hope) ([]score
 	}
 	outcomes, tries := make([]score.Outcome, len(jobs)), map[string]int{}
 	for i, job := range jobs {
-		o, err := b.outcome(job.ID, rule)
+		o, err := b.outcome(job, rule)
 		switch outcomes[i] = o; {
 		case err != nil:
 			return nil, err

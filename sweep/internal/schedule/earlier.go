@@ -90,7 +90,7 @@ func (a *arm) listen(rule score.Rule) ([]earlier, error) {
 				if known[job.ID] {
 					return true
 				}
-				o, err := a.outcome(job.ID, rule)
+				o, err := a.outcome(job, rule)
 				return err != nil || o.Fate == score.Lacking
 			})
 		})

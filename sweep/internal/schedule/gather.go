@@ -84,7 +84,7 @@ func (a *arm) rescore(trials []bayes.Trial, rule score.Rule) (scored []bayes.Tri
 			if a.state(job.ID) == results.Pending {
 				break
 			}
-			o, err := a.outcome(job.ID, rule)
+			o, err := a.outcome(job, rule)
 			if err != nil || o.Fate == score.Unread {
 				break
 			} else if o.Fate == score.Failed || o.Fate == score.Lacking {

@@ -97,7 +97,10 @@ func (h *halving) promote(keep int) (map[string]bool, error) {
 	}
 	rule := score.Rule{SecondHalf: true, Metric: h.Plan.Scoring.Metric, Minimize: h.Plan.Scoring.Minimize}
 	name := "promoted-" + results.ID(fmt.Append(nil, rule.Metric, rule.Minimize))
-	d, err := b.sift(sieve{name, field, field.Jobs(), rule, func(standings []score.Standing) []int { return bestWithTies(standings, keep) }})
+	d, err := b.sift(sieve{
+		name: name, field: field, due: field.Jobs(), rule: rule,
+		keep: func(standings []score.Standing) []int { return bestWithTies(standings, keep) },
+	})
 	if d == nil {
 		return nil, err
 	}

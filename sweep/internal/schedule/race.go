@@ -29,6 +29,7 @@ type heat struct {
 	key    string
 	rule   score.Rule
 	left   []plan.Config
+	worst  []float64  // the lowest turned score of the rounds so far, once there is one
 	played []plan.Job // all that it has asked for
 	due    []plan.Job // those of the round under way
 }
@@ -109,7 +110,8 @@ func (r *race) decide(k int) (follow func(), err error) {
 // judge drops the configs that cannot be the best after so many seeds, if their jobs have all ended.
 func (r *race) judge(h *heat, seeds int) (judged bool, err error) {
 	d, err := h.sift(sieve{
-		name: fmt.Sprintf("seeds-%d-%s", seeds, results.ID(fmt.Append(nil, h.Contenders))), field: r.field(h, r.seeds[:seeds]), due: h.due, rule: h.rule,
+		name:  fmt.Sprintf("seeds-%d-%s", seeds, results.ID(fmt.Append(nil, h.Contenders, h.worst))),
+		field: r.field(h, r.seeds[:seeds]), due: h.due, rule: h.rule, seen: h.worst,
 		keep: func(standings []score.Standing) []int { return newRound(standings, h.Entrants).contenders() },
 	})
 	if d == nil {
@@ -125,9 +127,10 @@ func (r *race) judge(h *heat, seeds int) (judged bool, err error) {
 	}
 	h.left, h.Contenders, h.Seeds = left, idsOf(left), seeds
 	h.rule, h.Evals = h.rule.Settled(d.Evals), d.Evals
-	if h.Ending = newRound(d.standings(h.rule), h.Entrants).ending(kept, r.Plan.Race.Within); h.Ending == "" && seeds == len(r.seeds) {
+	if h.Ending = newRound(d.standings(h.rule, h.worst), h.Entrants).ending(kept, r.Plan.Race.Within); h.Ending == "" && seeds == len(r.seeds) {
 		h.Ending = results.Exhausted
 	}
+	h.worst = []float64{score.Rule{}.Worst(append(d.merits(h.rule), h.worst)...)}
 	return true, nil
 }
 

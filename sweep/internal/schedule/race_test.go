@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"rlsweep/results"
 	"rlsweep/results/rank"
 	. "rlsweep/results/resultstest"
+	"rlsweep/results/score"
 )
 
 // field draws 40 seeds of some configs. fall is how far the seeds that go wrong, one in ten, lie below the others.
@@ -119,4 +121,32 @@ func TestARaceFollowsRowsThatAreRedone(t *testing.T) {
 	if leader := ranked(t, s).Leader(); !leader.Contender || leader.Score < -20 {
 		t.Errorf("the leader scores %v", leader.Score)
 	}
+}
+
+func TestARaceCountsALostSeedAsItsTableDoes(t *testing.T) {
+	s := mustPlay(t, sweepOf(t, t.TempDir(), "[1, 90, 100]", "seeds: 3\nrace: {max_seeds: 22}"), func(reg float64, seed int64) float64 {
+		if reg == 100 && seed%4 == 1 {
+			return Fails // which leaves it ahead only if that counts as 90
+		}
+		return noisy(reg, seed)
+	})
+	if leader := ranked(t, s).Leader(); leader.Lost > 0 || !leader.Contender {
+		t.Errorf("the leader has the scores %v", leader.Scores)
+	}
+}
+
+func TestARaceHasNoSayUnderAnotherScoring(t *testing.T) {
+	s := mustPlay(t, sweepOf(t, t.TempDir(), "[10, 30]", "seeds: 3\nrace: {max_seeds: 12}"), noisy)
+	r, err := rank.Read(t.Context(), rank.Query{Rule: score.Rule{Minimize: true}}, results.Open(s.Dir, ""))
+	if Must(t, err); r.Groups[0].Leader().Score > 20 {
+		t.Errorf("the lowest does not lead in\n%s", r.Text(0))
+	}
+	RequireText(t, r.Text(0), "The race went by another score", "Behind the leader by more than noise")
+}
+
+func TestABetterConfigOutsideARaceIsNamed(t *testing.T) {
+	dir := t.TempDir()
+	mustPlay(t, sweepOf(t, dir, "90", "seeds: 3"), noisy)
+	g := ranked(t, mustPlay(t, sweepOf(t, dir, "[10, 30]", "seeds: 3\nrace: {max_seeds: 12}"), noisy))
+	RequireText(t, fmt.Sprint(g.Warnings()), "is not in the race, and has a better mean")
 }

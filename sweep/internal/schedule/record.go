@@ -26,7 +26,7 @@ func (s Sweep) newRecord() *record {
 }
 
 func (r *record) planned(c *plan.Config) results.PlannedConfig {
-	planned := results.PlannedConfig{ID: c.ID, Label: c.Label, Outputs: c.Outputs, Base: c.Base}
+	planned := results.PlannedConfig{ID: c.ID, Label: c.Label, Outputs: c.Outputs, Base: c.Base, MayStopEarly: c.MayStopEarly}
 	if !slices.Equal(c.Given, r.Given) {
 		planned.Given = c.Given
 	}

@@ -106,6 +106,17 @@ func (s Sweep) Schedule() Schedule {
 // Name calls a stage by its number, as in "rung 2".
 func (s Schedule) Name(index int) string { return fmt.Sprintf("%s %d", s.Stage, index+1) }
 
+// Place is a stage's name with the number of stages, as in "rung 2 of 3". A race's verdict is no round.
+func (s Schedule) Place(index int) string {
+	stages := len(s.Outlines)
+	if s.Plan.Race != nil {
+		if stages--; index == stages {
+			return "its end"
+		}
+	}
+	return fmt.Sprintf("%s of %d", s.Name(index), stages)
+}
+
 // Stages yields the stages that are decided, and at least the first. It looks at a
 // stage's results again when asked for the next, so the loop's body may run its jobs.
 func (s Schedule) Stages() iter.Seq2[Stage, error] {

@@ -17,6 +17,7 @@ type sieve struct {
 	field *plan.Plan // the configs, and all the seeds that they are judged on
 	due   []plan.Job // those of its jobs that the last stage added
 	rule  score.Rule
+	seen  []float64                              // turned scores of configs that are out, which a lost seed is no better than
 	keep  func([]score.Standing) (indices []int) // given scores that are turned so that higher is better
 }
 
@@ -49,7 +50,7 @@ func (b *bench) sift(s sieve) (*sifting, error) {
 	} else if d == nil {
 		return nil, err
 	}
-	for _, i := range s.keep(d.standings(s.rule)) {
+	for _, i := range s.keep(d.standings(s.rule, s.seen)) {
 		d.Kept = append(d.Kept, s.field.Configs[i].ID)
 	}
 	if b.binding {
@@ -79,7 +80,7 @@ func (b *bench) judge(s sieve, jobs []plan.Job) (*sifting, error) {
 	}
 	outcomes := make([]score.Outcome, len(jobs))
 	for i, job := range jobs {
-		if outcomes[i], err = b.outcome(job.ID, rule); err != nil {
+		if outcomes[i], err = b.outcome(job, rule); err != nil {
 			return nil, err
 		}
 	}
@@ -97,14 +98,19 @@ func (b *bench) judge(s sieve, jobs []plan.Job) (*sifting, error) {
 	return &sifting{Evals: rule.Evals, Scores: storable(outcomes, len(s.field.Seeds))}, nil
 }
 
-func (d *sifting) standings(rule score.Rule) []score.Standing {
+// merits are the scores, turned so that higher is better.
+func (d *sifting) merits(rule score.Rule) [][]float64 {
 	merits := numbers(d.Scores)
 	for _, row := range merits {
 		for i := range row {
 			row[i] = rule.Merit(row[i])
 		}
 	}
-	return score.Rule{}.Standings(merits)
+	return merits
+}
+
+func (d *sifting) standings(rule score.Rule, seen []float64) []score.Standing {
+	return score.Rule{}.Standings(append(d.merits(rule), seen))[:len(d.Scores)]
 }
 
 // byID sorts configs, so that no decision hangs on the order of the grid's lists.
