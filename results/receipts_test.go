@@ -22,7 +22,7 @@ func TestACheckpointOnTheWayDoesNotPassForTheLast(t *testing.T) {
 	must(t, f.Checkpoints().Save(job, 2, testArrays)) // and then it is interrupted
 	must(t, saveWith(f, job, Outputs{}))
 	requireSound(t, f)
-	must(t, os.RemoveAll(f.Path(receiptsDir))) // the first release left no mark there
+	must(t, os.RemoveAll(f.Path(receiptsDir))) // a folder of format 1 may have no mark there
 	if stateOf(t, f, job, asked) != Pending {
 		t.Fatal("the job counts as having its last checkpoint")
 	}

@@ -98,7 +98,7 @@ variants:
 }
 
 // Users' folders must stay finished and readable. testdata/release/grid.yaml says how this one was made.
-func TestAFolderOfTheFirstReleaseOpensAndCountsAsDone(t *testing.T) {
+func TestAFolderOfFormat1OpensAndCountsAsDone(t *testing.T) {
 	b := bench{t, t.TempDir()}
 	b.must(os.CopyFS(b.dir, os.DirFS("testdata/release")))
 	states := b.sweep("plan", "grid.yaml", "--out", "run", "--json")

@@ -29,7 +29,7 @@ func TestAKeptFolderOfFormat2OpensWhole(t *testing.T) {
 		"(frames: 2)":              {"export", "run", "--checkpoints", jobs[0].ID, "--to", "all.npz"},
 		"broken":                   {"logs", "run", jobs[1].ID},
 		"4 finished jobs":          {"about", "run"},
-		// So each of the first release's rows is as it was.
+		// So each row of the kept folder is as it was.
 		"packed once: 3 jobs": {"pack", "run", "first", "--to", "again"},
 	} {
 		if got := b.sweep(args...); !strings.Contains(got, want) {

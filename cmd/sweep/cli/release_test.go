@@ -14,10 +14,10 @@ import (
 	"rlsweep/sweep"
 )
 
-// The folder holds the first release's example grids, and a file that its `best --grid`
+// The folder holds the example grids of 45136db, and a file that its `best --grid`
 // wrote. For each grid and agent, jobs.txt has how many jobs that release planned, and
 // a digest of their ids. Only a raised revision may change the ids.
-func TestTheFirstReleasesGridsPlanTheSameJobs(t *testing.T) {
+func TestReleasedGridsPlanTheSameJobs(t *testing.T) {
 	const dir = "testdata/release/grids"
 	b := bench{t, dir}
 	text, err := os.ReadFile(dir + "/jobs.txt")
