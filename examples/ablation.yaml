@@ -13,13 +13,17 @@ ablate:
   age_weight: 0
   alignment: 0
   crowding_cost: 0
+  eps_start: 0
   greediness: 0
+  hold_distance: 1e9
   luck_share: 0
   momentum: 0
   optimism: 0
   persistence: 0
   regret_cut: 0
   residual_clip: 1e9
+  round_share: 0
   settling: 0
   still_distance: 0
   taper: 0
+  value_lambda: 0

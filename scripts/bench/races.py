@@ -5,6 +5,7 @@ import random
 import statistics
 import subprocess
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
 
 from rig import ROOT, Rig, measure
@@ -14,12 +15,12 @@ Scores = list[list[float]]  # for each config, on each seed
 CONFIGS, FIRST_SEEDS, MAX_SEEDS, RACES = 16, 3, 40, 2000
 
 
-def replay(rig: Rig, fields: list[Scores]) -> list[dict[str, Any]]:
+def replay(rig: Rig, fields: list[Scores], first_seeds: int = FIRST_SEEDS) -> list[dict[str, Any]]:
     """Race each field by the product's own rule, through sweep/internal/schedule/replay."""
     program = rig.scratch / "replay"
     if not program.exists():
         measure(["go", "build", "-o", program, "./sweep/internal/schedule/replay"], cores=None)
-    questions = "\n".join(json.dumps({"Scores": scores, "Seeds": FIRST_SEEDS}) for scores in fields)
+    questions = "\n".join(json.dumps({"Scores": scores, "Seeds": first_seeds}) for scores in fields)
     answers = subprocess.run([program], input=questions, capture_output=True, text=True, check=True).stdout
     return [json.loads(line) for line in answers.splitlines()]
 
@@ -45,6 +46,19 @@ def race_simulated(rig: Rig) -> Iterator[Row]:
     yield from race_rows(rig, f"{CONFIGS} configs 10 apart, with noise of 15, and one seed in ten 60 lower", draw, means)
 
 
+def race_falls(rig: Rig) -> Iterator[Row]:
+    """The hardest case for the promise: all means are equal, and the first config looks worst until the others fall."""
+    draws = random.Random(0)
+
+    def draw(fall: float) -> list[float]:
+        return [draws.gauss(0, 15) + fall * (0.1 - (draws.random() < 0.1)) for _ in range(MAX_SEEDS)]
+
+    for (fall, first_seeds), configs in product(((60, FIRST_SEEDS), (300, FIRST_SEEDS), (300, 20)), (2, 4, 8)):
+        races = replay(rig, [[draw(fall if config else 0) for config in range(configs)] for _ in range(rig.scaled(RACES))], first_seeds)
+        work = f"One steady config of {configs}, whose rivals fall by {fall} on one seed in ten, from {first_seeds} seeds: it survives"
+        yield Row(work, "", "", 100 * statistics.mean(0 in race["Left"] for race in races), "%", 95)
+
+
 def race_grid(rig: Rig) -> Iterator[Row]:
     """Run grid.yaml on all its seeds. Races draw from those with replacement, so their means are the true ones."""
     out, draws = rig.scratch / "race-grid", random.Random(0)
@@ -59,4 +73,4 @@ def race_grid(rig: Rig) -> Iterator[Row]:
     yield from race_rows(rig, f"`grid.yaml`, from its own {MAX_SEEDS} seeds", draw, [statistics.mean(scores) for scores in played])
 
 
-BENCHMARKS: dict[str, Callable[[Rig], Iterator[Row]]] = {"race": race_simulated, "race-grid": race_grid}
+BENCHMARKS: dict[str, Callable[[Rig], Iterator[Row]]] = {"race": race_simulated, "race-falls": race_falls, "race-grid": race_grid}

@@ -17,7 +17,8 @@ import (
 //
 // If the two are equal, E ever reaches x in favour of a given one with a chance of about 1/(2x), at however many looks.
 // So neither the bound nor the risk depends on when the race looks, or on where it ends. A config's
-// evidence is averaged over all the others that began, which allows for their number.
+// evidence is averaged over all the others that began, which allows for their number. Two configs have the bound
+// of three, since dropping either of two equals would name a winner.
 //
 // RL's scores have rare, deep falls, and a few seeds without one understate a pair's spread. So each pair is
 // given at least the mean spread of all pairs, which shows the falls that any contender has had.
@@ -44,7 +45,7 @@ type round struct {
 }
 
 func newRound(standings []score.Standing, entrants int) round {
-	r := round{standings: standings, bound: float64(entrants-1) / (2 * risk)}
+	r := round{standings: standings, bound: float64(max(entrants-1, 2)) / (2 * risk)}
 	var sound [][]float64
 	for i, s := range standings {
 		if r.order = append(r.order, i); !s.MostlyLost() {

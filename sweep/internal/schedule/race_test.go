@@ -54,6 +54,19 @@ func TestARaceKeepsItsPromise(t *testing.T) {
 	}
 }
 
+func TestTwoEqualConfigsSeldomGiveAWinner(t *testing.T) {
+	const races = 2000
+	random, none, won := rand.New(rand.NewPCG(9, 10)), func(int) float64 { return 0 }, 0
+	for range races {
+		if left, _ := Replay(field(random, 2, none, none), 3, 0); len(left) == 1 {
+			won++
+		}
+	}
+	if won > races/25 {
+		t.Errorf("%d of %d races were won", won, races)
+	}
+}
+
 func TestARaceSeesThroughWhatASeedAddsToEveryConfig(t *testing.T) {
 	scores := field(rand.New(rand.NewPCG(5, 6)), 4, func(c int) float64 { return 50 * float64(c) }, func(int) float64 { return 0 })
 	if left, jobs := Replay(scores, 3, 0); !slices.Equal(left, []int{3}) || jobs > 40 {
