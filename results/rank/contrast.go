@@ -77,7 +77,6 @@ func (g *Group) compare(baseline *Config, asked bool) {
 	for _, c := range g.Configs {
 		bases[c.Base] = bases[c.Base] || ablated(c) && !asked
 	}
-	var contrasts []*Contrast
 	for _, c := range g.Configs {
 		switch {
 		case !g.Baselined:
@@ -94,11 +93,25 @@ func (g *Group) compare(baseline *Config, asked bool) {
 			reference = c.Reference.Runs
 		}
 		c.Contrast = Contrasted(c.Runs, reference)
-		contrasts = append(contrasts, &c.Contrast)
 	}
+	g.allowForMany(g.isCurrent)
+	g.allowForMany(func(c *Config) bool { return !g.isCurrent(c) })
+}
+
+// isCurrent is false for a config that is superseded where the leader is not. Such a config could not have
+// led, so it is no reason to doubt the others' differences more.
+func (g *Group) isCurrent(c *Config) bool { return !c.superseded() || g.Leader().superseded() }
+
+func (g *Group) allowForMany(readTogether func(*Config) bool) {
+	var contrasts []*Contrast
 	chosenAmong := 0
-	if !g.Baselined {
-		chosenAmong = g.count(func(c *Config) bool { return len(c.Runs) > 1 }) // one seed gives no test
+	for _, c := range g.Configs {
+		if readTogether(c) {
+			contrasts = append(contrasts, &c.Contrast)
+		}
+		if !g.Baselined && len(c.Runs) > 1 && (readTogether(c) || g.isCurrent(c)) { // one seed gives no test
+			chosenAmong++
+		}
 	}
 	AllowForMany(contrasts, chosenAmong)
 }

@@ -153,11 +153,11 @@ func (g *Group) Warnings() []string {
 // Notes says how far the group's order can be trusted.
 func (g *Group) Notes() []string {
 	notes := slices.Concat(g.searchNotes(), g.raceNotes(), g.Warnings())
-	compared := g.count(func(c *Config) bool { return known(c.P) })
+	compared := g.count(func(c *Config) bool { return known(c.P) && g.isCurrent(c) })
 	switch behind := g.count(g.behind); {
 	case compared == 0:
 	case g.Baselined:
-		ahead := g.count(func(c *Config) bool { return c.P < Significance }) - behind
+		ahead := g.count(g.differs) - behind
 		notes = append(notes, fmt.Sprintf("Different from the baseline by more than noise: %d behind and %d ahead, of %s (paired by seed, p < %g, allowing for their number).",
 			behind, ahead, words.Counted(compared, "config"), Significance))
 	case !g.followsRace(g.Leader()): // a race has a verdict of its own, which allows for its many looks
@@ -186,4 +186,6 @@ func (g *Group) Notes() []string {
 	return notes
 }
 
-func (g *Group) behind(c *Config) bool { return c.P < Significance && g.Rule.Merit(c.Difference) < 0 }
+func (g *Group) differs(c *Config) bool { return c.P < Significance && g.isCurrent(c) }
+
+func (g *Group) behind(c *Config) bool { return g.differs(c) && g.Rule.Merit(c.Difference) < 0 }

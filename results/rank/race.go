@@ -108,6 +108,6 @@ func (g *Group) Undecided() bool {
 	}
 	return !g.Baselined && slices.ContainsFunc(g.Configs[1:], func(c *Config) bool {
 		sameRows := slices.EqualFunc(c.Runs, leader.Runs, func(a, b Run) bool { return a.digest == b.digest })
-		return c.Plan == leader.Plan && !c.MostlyLost() && !sameRows && !g.behind(c)
+		return c.Plan == leader.Plan && g.isCurrent(c) && !c.MostlyLost() && !sameRows && !g.behind(c)
 	})
 }

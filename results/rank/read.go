@@ -66,6 +66,9 @@ func Read(ctx context.Context, q Query, folders ...*results.Folder) (*Ranking, e
 	if err != nil {
 		return nil, err
 	}
+	if baseline.Names("seed") || baseline.Names("job_id") {
+		return nil, results.BadRequest("--baseline names a config, and not one of its jobs; give a parameter, label or config_id")
+	}
 	t := newTally(q, filter, baseline)
 	for _, folder := range folders {
 		if err := t.read(ctx, folder); err != nil {

@@ -144,6 +144,23 @@ func TestEqualConfigsAreRarelyCalledBehind(t *testing.T) {
 	}
 }
 
+func TestSupersededConfigsCostTheOthersNoSignificance(t *testing.T) {
+	f := NewFolder(t)
+	SaveScores(t, f, "a", `"reg":1.0`, 10, 21, 32)
+	SaveScores(t, f, "b", `"reg":2.0`, 30, 40, 50)
+	before := rankOf(t, f, score.Rule{}).Groups[0].Configs[1].P
+	for seed := range int64(3) {
+		old := LanderJob("old", seed, `"reg":1.0`)
+		old.AgentRevision--
+		Must(t, f.Save(old, results.Outputs{}, ResultOf(float64(seed))))
+	}
+	r := rankOf(t, f, score.Rule{})
+	if configs := r.Groups[0].Configs; configs[1].P != before || !(configs[2].P > 0) {
+		t.Errorf("p was %v, and is in\n%s", before, r.Text(0))
+	}
+	RequireText(t, r.Text(0), "by more than noise: 1 of 1 config")
+}
+
 func TestABaselineTakesTheLeadersPlace(t *testing.T) {
 	f := NewFolder(t)
 	SaveScores(t, f, "a", `"reg":1.0,"gamma":0.9`, 10, 21, 32)
@@ -159,7 +176,7 @@ func TestABaselineTakesTheLeadersPlace(t *testing.T) {
 		t.Errorf("b differs by %+v, and taken alone by %+v", b.Contrast, alone)
 	}
 	RequireText(t, r.Text(0), "vs baseline", "0 behind and 1 ahead")
-	for conditions, want := range map[string]string{"reg=2": "matches 2 configs", "reg=3": "there are 1.0, 2.0", "rag=1": `has the key "rag"`, "reg=1 gamma=0.5": "at once", "reg": "KEY=VALUE"} {
+	for conditions, want := range map[string]string{"reg=2": "matches 2 configs", "reg=3": "there are 1.0, 2.0", "rag=1": `has the key "rag"`, "reg=1 gamma=0.5": "at once", "reg": "KEY=VALUE", "seed=0": "not one of its jobs"} {
 		if _, err := against(strings.Fields(conditions)...); !errors.Is(err, results.ErrRequest) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", conditions, err)
 		}

@@ -51,6 +51,11 @@ func Parse(flag string, conditions []string) (*Filter, error) {
 // Empty reports whether there is no condition.
 func (f *Filter) Empty() bool { return len(f.conditions) == 0 }
 
+// Names reports whether any condition is on a key.
+func (f *Filter) Names(key string) bool {
+	return slices.ContainsFunc(f.conditions, func(c *condition) bool { return c.key == key })
+}
+
 // Matches reports whether, for each key, the job has one of the values given. A job
 // that lacks a key has none of them. An empty filter matches every job.
 func (f *Filter) Matches(job results.Job) bool {
