@@ -78,6 +78,7 @@ func (n noise) exceededBy(gap, share float64) bool {
 }
 
 // clearlyAbove goes by the seeds that both ran, or by all of each one's, with their own noise or with all configs'.
+// Two shared seeds do not do, since coarse scores, such as rates of success, often differ by the same amount twice.
 func (r Rival) clearlyAbove(other Rival, pooled noise) bool {
 	gap := Mean(r.Scores) - Mean(other.Scores)
 	if !(gap > 0) {
@@ -91,7 +92,7 @@ func (r Rival) clearlyAbove(other Rival, pooled noise) bool {
 	}
 	ours, theirs := noiseOf(r.Scores), noiseOf(other.Scores)
 	own, share := max(ours.variance, theirs.variance), 1/float64(len(r.Scores))+1/float64(len(other.Scores))
-	return noiseOf(differences).exceededBy(Mean(differences), 1/float64(len(differences))) ||
+	return len(differences) > 2 && noiseOf(differences).exceededBy(Mean(differences), 1/float64(len(differences))) ||
 		ours.freedom > 0 && theirs.freedom > 0 && noise{own, ours.freedom + theirs.freedom}.exceededBy(gap, share) ||
 		noise{max(own, pooled.variance), pooled.freedom}.exceededBy(gap, share)
 }

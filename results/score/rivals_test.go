@@ -46,3 +46,11 @@ func TestTheBoundOnNoiseIsStudents(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoEqualDifferencesDoNotTakeThePick(t *testing.T) {
+	pick := Rival{Standing{Scores: []float64{0.75, 0.5, 1, 1, 0.75}}, []int64{0, 1, 2, 3, 4}}
+	lucky := Rival{Standing{Scores: []float64{1, 0.75}}, []int64{0, 1}}
+	if Unbeaten(0, []Rival{pick, lucky}) != 0 {
+		t.Error("one more success on each of two seeds took the pick")
+	}
+}
