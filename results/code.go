@@ -43,7 +43,8 @@ type CodeFile struct {
 	Digest     string `json:"digest"`
 	Held       bool   `json:"held,omitzero"` // the folder has a copy
 	Executable bool   `json:"executable,omitzero"`
-	Link       string `json:"link,omitzero"` // the held file that it leads to
+	Fresh      bool   `json:"fresh,omitzero"` // it was saved after the job began, so the job may have made it
+	Link       string `json:"link,omitzero"`  // the held file that it leads to
 }
 
 // CodeFiles are by their paths from where the sweep was started. A path is absolute if the

@@ -31,7 +31,8 @@ func (p *Plan) reviewCode(choice string) (err error) {
 	if programs == nil {
 		return nil
 	}
-	if p.review, err = code.NewReview(results.Open(p.sweep.Dir, ""), p.grid.Path, programs, code.Choice(choice)); err == nil {
+	asked := code.Asked{Grid: p.grid.Path, Programs: programs, Seeds: p.sweep.Plan.Seeds, Choice: code.Choice(choice)}
+	if p.review, err = code.NewReview(results.Open(p.sweep.Dir, ""), asked); err == nil {
 		p.sweep.Plan.SetCode(p.review.Edition)
 	}
 	return err
@@ -50,7 +51,7 @@ func (p *Plan) codeNotes() []string {
 
 // folderCodeNotes is codeNotes for all that a folder has run from the working folder.
 func folderCodeNotes(dir string) []string {
-	review, err := code.NewReview(results.Open(dir, ""), "", nil, code.Unsaid)
+	review, err := code.NewReview(results.Open(dir, ""), code.Asked{})
 	if err != nil {
 		return nil
 	}

@@ -126,7 +126,7 @@ func (u *Use) place(name string, mostBytes int64) error {
 		}
 	} else if info, err := os.Stat(from); err != nil {
 		return nil //nolint:nilerr // it has gone since
-	} else if mode |= info.Mode() & 0o100; info.Size() > mostBytes || isHidden(name) && runsPython(u.program.Words) {
+	} else if mode |= info.Mode() & 0o100; info.Size() > mostBytes || mayBeSecret(name) && runsPython(u.program.Words) {
 		return ignoreExisting(os.Symlink("."+filepath.Base(name)+standInSuffix, to))
 	}
 	contents, err := os.ReadFile(from)
@@ -141,6 +141,11 @@ func (u *Use) place(name string, mostBytes int64) error {
 	}
 	_, err = file.Write(contents)
 	return errors.Join(err, file.Close(), os.Chtimes(to, copyTime, copyTime))
+}
+
+// mayBeSecret tells hidden files, but for those by which pyenv, uv and asdf choose the interpreter.
+func mayBeSecret(name string) bool {
+	return isHidden(name) && name != ".python-version" && name != ".tool-versions"
 }
 
 func ignoreExisting(err error) error {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rlsweep/results"
 	"rlsweep/results/words"
 )
 
@@ -36,9 +37,9 @@ func (r *Review) aheadOfCurrent(program string) (digest string, found bool) {
 	groups := slices.DeleteFunc(slices.Clone(r.groups), func(g *group) bool { return g.program != program || !r.lines[g.line] })
 	for _, g := range groups {
 		if len(g.edits) > 0 {
-			superseded[g.digest] += g.finished()
+			superseded[g.digest] += g.finished(r.asked.Seeds)
 		} else if r.standing.Programs[program].Has(g.uses[0]) {
-			current += g.finished()
+			current += g.finished(r.asked.Seeds)
 		}
 	}
 	for _, g := range slices.Backward(groups) {
@@ -49,9 +50,9 @@ func (r *Review) aheadOfCurrent(program string) (digest string, found bool) {
 	return "", false
 }
 
-func (g *group) finished() (jobs int) {
+func (g *group) finished(seeds []int64) (jobs int) {
 	for _, use := range g.uses {
-		if !use.Unfinished {
+		if !use.Unfinished && slices.ContainsFunc(seeds, func(seed int64) bool { return results.JobID(use.ConfigID, seed) == use.JobID }) {
 			jobs++
 		}
 	}
@@ -65,7 +66,7 @@ func (r *Review) Sameness() string {
 		files = append(files, edit.Path)
 	}
 	switch {
-	case r.choice != Same:
+	case r.asked.Choice != Same:
 		return ""
 	case len(files) == 0:
 		return "--code same has no effect, as it would spare no job"

@@ -45,6 +45,7 @@ func (r *Review) Begin(ctx context.Context, folder *results.Folder, s Start) err
 	if err := r.Question(); err != nil {
 		return err
 	}
+	warnOfIdlePatterns(s)
 	hold, err := r.takeHold(ctx, project, s)
 	if err != nil {
 		return err
@@ -58,6 +59,19 @@ func (r *Review) Begin(ctx context.Context, folder *results.Folder, s Start) err
 		return err
 	}
 	return saveGrid(r.code, project, s.Grid)
+}
+
+// warnOfIdlePatterns catches a slip that would let edits pass unnoticed.
+func warnOfIdlePatterns(s Start) {
+	checked := map[string]bool{}
+	for _, p := range s.Programs {
+		for _, pattern := range p.Patterns {
+			if !checked[pattern] && len(declared([]string{pattern})) == 0 {
+				s.Warn(fmt.Sprintf("code: %q matches no file; write it as a path from the folder where sweep runs", pattern))
+			}
+			checked[pattern] = true
+		}
+	}
 }
 
 // SaveGrid stores the grid of a sweep that runs none of the user's code.
@@ -124,8 +138,10 @@ func (r *Review) takeHold(ctx context.Context, p project, s Start) (*Hold, error
 		for _, use := range g.uses {
 			if r.programs[g.program] && len(g.edits) == 0 && !sets[use.Set] {
 				sets[use.Set] = true
-				for key := range use.Files {
-					inPlace(key)
+				for key, file := range use.Files {
+					if !file.Fresh {
+						inPlace(key)
+					}
 				}
 			}
 		}

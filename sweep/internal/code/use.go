@@ -51,7 +51,6 @@ type Use struct {
 	mu         sync.Mutex
 	files      results.CodeFiles
 	wrote      map[string]bool
-	fresh      map[string]bool // the keys of files that are newer than the attempt
 	direct     map[string]bool // the keys of held files that were read where they lie, as the hook could not serve them
 	grown      bool            // since the record was saved
 	mirror     bool
@@ -73,7 +72,7 @@ func (h *Hold) Begin(job Job) (u *Use, err error) {
 	}
 	u = &Use{
 		hold: h, program: job.Program, named: h.named(job.Program), touched: h.touched(), began: time.Now(),
-		wrote: map[string]bool{}, fresh: map[string]bool{}, direct: map[string]bool{}, stop: make(chan struct{}), done: make(chan struct{}),
+		wrote: map[string]bool{}, direct: map[string]bool{}, stop: make(chan struct{}), done: make(chan struct{}),
 	}
 	maps.DeleteFunc(u.named, func(key string, _ results.CodeFile) bool { return outputs[key] })
 	for _, m := range mentions(job.Program.Words) {
@@ -147,7 +146,8 @@ func (u *Use) addRead(key string, event event) {
 		u.files[key] = file
 		return
 	}
-	isNew := event.time >= u.trace.began.UnixNano()
+	const skew = time.Minute // a date further ahead comes of an archive, and not of a write
+	isNew := event.time >= u.trace.began.UnixNano() && event.time < time.Now().Add(skew).UnixNano()
 	// Libraries such as PyTorch write from C, where the hook does not see it. People edit text.
 	if isNew && isBinary(event.path) && u.hold.Files[key].Digest == "" {
 		u.wrote[key] = true
@@ -156,7 +156,7 @@ func (u *Use) addRead(key string, event event) {
 	if event.digest == "" {
 		event.digest = u.hold.digests.at(event.signature)
 	}
-	u.files[key], u.fresh[key] = results.CodeFile{Digest: event.digest}, isNew
+	u.files[key] = results.CodeFile{Digest: event.digest, Fresh: isNew}
 }
 
 func isBinary(path string) bool {
@@ -179,7 +179,7 @@ func (u *Use) save() error {
 	maps.Copy(record.Files, u.earlier.Files)
 	maps.DeleteFunc(record.Files, func(key string, _ results.CodeFile) bool { return u.wrote[key] })
 	for key, file := range u.files {
-		if !file.Held && !u.wrote[key] && !u.fresh[key] && file.Digest != unknown && u.hold.Files[key].Digest == "" {
+		if !file.Held && !u.wrote[key] && !file.Fresh && file.Digest != unknown && u.hold.Files[key].Digest == "" {
 			seen.Read[key] = file.Digest
 		}
 	}
@@ -216,7 +216,9 @@ func (u *Use) End(ending Ending) error {
 		unmirrored = u.unmirror()
 	}
 	u.findOutputs()
-	if ending.Started && !u.trace.heard && u.startsPython() {
+	// A program that has failed or been stopped at once may never have come as far as its Python.
+	const startUp = 30 * time.Second
+	if ending.Started && !u.trace.heard && (ending.Finished || time.Since(u.began) > startUp) && u.startsPython() {
 		u.assumeTrace()
 	}
 	changed := u.readOtherwise()

@@ -44,7 +44,9 @@ type report map[string]float64
 // notFinite stands for Python's NaN and Infinity, which JSON lacks.
 const notFinite = "\x00"
 
-func asJSON(line []byte) []byte { return scriptlog.ReplaceNonFinite(line, `"\u0000"`) }
+func asJSON(line []byte) []byte {
+	return scriptlog.ReplaceNonFinite(line, func([]byte) []byte { return []byte(`"\u0000"`) })
+}
 
 func parseReport(line []byte) (report, error) {
 	var object map[string]any

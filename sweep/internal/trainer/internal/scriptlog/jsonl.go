@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -26,8 +27,8 @@ const wandbStep, wandbTime = "_step", "_timestamp"
 // stringOrNonFinite finds the NaN and Infinity that Python writes, though JSON has none.
 var stringOrNonFinite = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
 
-// ReplaceNonFinite makes JSON of what Python's json module writes, with this in place of NaN and Infinity.
-func ReplaceNonFinite(line []byte, with string) []byte {
+// ReplaceNonFinite makes JSON of what Python's json module writes, with a replacement for NaN and Infinity.
+func ReplaceNonFinite(line []byte, with func(word []byte) []byte) []byte {
 	if !bytes.ContainsAny(line, "NI") { // as in most lines, and this is quicker
 		return line
 	}
@@ -35,9 +36,11 @@ func ReplaceNonFinite(line []byte, with string) []byte {
 		if match[0] == '"' {
 			return match
 		}
-		return []byte(with)
+		return with(match)
 	})
 }
+
+func quoted(word []byte) []byte { return strconv.AppendQuote(nil, string(word)) }
 
 func (j *jsonLines) parse(part []byte, last bool, emit func(scalar)) (taken int, err error) {
 	for line := range bytes.Lines(wholeLines(part, last)) {
@@ -46,7 +49,7 @@ func (j *jsonLines) parse(part []byte, last bool, emit func(scalar)) (taken int,
 		var object map[string]any
 		switch {
 		case len(text) == 0 || text[0] != '{': // what else a script prints
-		case json.Unmarshal(ReplaceNonFinite(text, `"nan"`), &object) == nil:
+		case json.Unmarshal(ReplaceNonFinite(text, quoted), &object) == nil:
 			if err := j.readObject(object, emit); err != nil {
 				return taken, err
 			}
@@ -87,7 +90,12 @@ func (j *jsonLines) readMembers(prefix string, object map[string]any, at scalar,
 		wanted, isNumber := name == j.source.returnName() || name == j.source.stepsName(), false
 		switch v := value.(type) {
 		case nil:
-			continue
+			// Many writers put null for NaN. Beside a length it is an episode, and else a gap in a sparse log.
+			_, hasLength := object[strings.TrimPrefix(j.source.stepsName(), prefix)].(float64)
+			if name != j.source.returnName() || !hasLength || j.source.TotalSteps != "" {
+				continue
+			}
+			at.value, isNumber = math.NaN(), true
 		case map[string]any:
 			if err := j.readMembers(name+".", v, at, emit); err != nil {
 				return err

@@ -134,6 +134,11 @@ func TestATableReadsTheSameHoweverItWasSaved(t *testing.T) {
 	check(t, []example{
 		{name: "thousands or decimals", source: Source{Format: CSV}, files: files{"log.csv": "return;steps\n1;1.000\n"}, fault: "may be thousands or decimals"},
 		{name: "a later nan", source: Source{Format: CSV}, files: files{"log.csv": "return,steps\n1,5\nnan,5\n2,5\n"}, want: "1 in 5, 0s; NaN in 0, 0s"},
+		{name: "a null for nan", source: Source{Format: JSONLines}, want: "1 in 5, 0s; NaN in 0, 0s", files: files{"log.jsonl": `{"return": 1, "steps": 5}
+{"return": null, "steps": null}
+{"return": null, "steps": 5}`}},
+		{name: "infinite from the start", source: Source{Format: JSONLines}, want: "-Inf in 0, 0s", files: files{"log.jsonl": `{"return": -Infinity, "steps": 5}
+{"return": 1, "steps": 5}`}},
 		{name: "only nan", source: Source{Format: CSV}, files: files{"log.csv": "return,steps\nnan,5\n"}, want: "NaN in 0, 0s"},
 	})
 }
