@@ -10,6 +10,7 @@ import (
 
 	"rlsweep/param"
 	"rlsweep/physics"
+	"rlsweep/physics/exact"
 	"rlsweep/rl"
 )
 
@@ -80,7 +81,7 @@ type agent struct {
 }
 
 func (a *agent) Act(step *rl.Step) {
-	step.Action[0] = a.reg + a.noise*step.Rand.NormFloat64()
+	step.Action[0] = a.reg + a.noise*exact.Normal(step.Rand)
 	if a.fault == "" || step.Episode != 1 || a.seed < int64(a.fromSeed) {
 		return
 	}
