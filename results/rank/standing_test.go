@@ -121,7 +121,7 @@ func TestCurvesAndJobsThatStoppedEarlyAreScoredOnTheirLastTenth(t *testing.T) {
 }
 
 func TestEqualConfigsAreRarelyCalledBehind(t *testing.T) {
-	const sweeps, configs, seeds = 400, 16, 10
+	const sweeps, configs, seeds = 1000, 16, 10
 	random, claims := rand.New(rand.NewPCG(1, 2)), 0
 	for range sweeps {
 		runs := make([][]rank.Run, configs)
@@ -139,8 +139,8 @@ func TestEqualConfigsAreRarelyCalledBehind(t *testing.T) {
 			claims++
 		}
 	}
-	if claims > sweeps/20 {
-		t.Errorf("%d of %d sweeps claim a difference", claims, sweeps)
+	if t.Logf("%d of %d sweeps claim a difference", claims, sweeps); claims > sweeps/20 {
+		t.Error("that is more than one in twenty")
 	}
 }
 

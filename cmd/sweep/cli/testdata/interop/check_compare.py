@@ -97,5 +97,5 @@ if __name__ == "__main__":
     check_outcome("last", episodes.groupby("job_id").tail(5))
     check_outcome("steps", episodes.query("900 < total_steps <= 1300"))
     check_outcome("evals", evals.query("after_steps == 1200"))
-    check_outcome("metric", episodes.groupby("job_id").tail(20), "steps")
+    check_outcome("metric", evals[evals.after_steps == evals.groupby("job_id").after_steps.transform("max")], "steps")
     check_curves(evals)
