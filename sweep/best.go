@@ -20,7 +20,7 @@ const freshSeeds = 10
 // WriteBestGrid writes a grid file that runs each task's winner, or each search's
 // pick, on fresh seeds, in a folder of its own. Warnings go to log.
 func WriteBestGrid(w, log io.Writer, catalog Catalog, folder *results.Folder, ranking *rank.Ranking) error {
-	best := grid.Pinned{Name: folder.Name() + "-best", FirstSeed: ranking.FirstFreshSeed(), Seeds: freshSeeds, Scoring: ranking.Asked}
+	best := grid.Pinned{Name: folder.Name() + rank.WinnersSuffix, FirstSeed: ranking.FirstFreshSeed(), Seeds: freshSeeds, Scoring: ranking.Asked}
 	for _, g := range ranking.Winners() {
 		for _, winner := range g.Champions() {
 			config := grid.PinnedConfig{Outputs: winner.Outputs}

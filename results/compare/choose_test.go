@@ -87,3 +87,18 @@ func TestAnAblationIsShownWithItsOwnBase(t *testing.T) {
 		t.Errorf("the ablation is not that of the base in\n%s", text)
 	}
 }
+
+func TestOnlyTheFolderOfBestsGridConfirmsAnotherConfigThanTheLeader(t *testing.T) {
+	tuned, late := newFolder(t), bad
+	late.firstSeed = 1000
+	tuned.save(good, 9, 8)
+	tuned.save(bad, 1, 2)
+	for name, rows := range map[string]int{"default": 2, tuned.Name() + "-best": 1} {
+		other := tuned
+		other.Folder = results.Open(filepath.Join(t.TempDir(), name), "test")
+		other.save(late, 1, 2)
+		if c, _ := tuned.compare(rank.Query{}, tens, other); len(c.Labels) != rows {
+			t.Errorf("with %s, the labels are %q", name, c.Labels)
+		}
+	}
+}

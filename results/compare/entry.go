@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"rlsweep/results"
 	"rlsweep/results/rank"
 )
 
@@ -56,7 +57,8 @@ func entries(r *rank.Ranking, tasks []*Task) (all []entry) {
 }
 
 // agree reports whether two entries of a label can be one. On each task that they share, they must have chosen
-// the same config, or have chosen among the same ones, or one must have confirmed a config of the other's on fresh seeds.
+// the same config, or have chosen among the same ones, or one must be the folder of the other's best --grid,
+// whose winner may have been chosen by another score.
 func agree(r *rank.Ranking, tasks []*Task, a, b entry) bool {
 	first, second := newChooser(r, a), newChooser(r, b)
 	both := newChooser(r, entry{a.name, a.label, slices.Concat(a.folders, b.folders)})
@@ -66,7 +68,15 @@ func agree(r *rank.Ranking, tasks []*Task, a, b entry) bool {
 			return false
 		}
 		joint := both.choose(t)
-		return joint == nil || joint.Choice != Confirmed || ours.Config.Pick != nil || theirs.Config.Pick != nil || !a.has(joint.Config) || !b.has(joint.Config)
+		return !a.confirms(r, b) && !b.confirms(r, a) || joint == nil || joint.Choice != Confirmed || ours.Config.Pick != nil || theirs.Config.Pick != nil || !a.has(joint.Config) || !b.has(joint.Config)
+	})
+}
+
+// confirms reports whether one of the entry's folders has the name that best --grid gives to one of the other's.
+func (e entry) confirms(r *rank.Ranking, other entry) bool {
+	name := func(folder int) string { return results.Open(r.Folders[folder], "").Name() }
+	return slices.ContainsFunc(e.folders, func(ours int) bool {
+		return slices.ContainsFunc(other.folders, func(theirs int) bool { return name(ours) == name(theirs)+rank.WinnersSuffix })
 	})
 }
 

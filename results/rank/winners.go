@@ -47,6 +47,9 @@ func (r *Ranking) Warnings() []string {
 	return append(all, r.Notes()...)
 }
 
+// WinnersSuffix ends the name of the folder in which another's winners run again.
+const WinnersSuffix = "-best"
+
 // SeedBlock is how many seeds make a block. Fresh seeds come from one that tuning has not touched.
 const SeedBlock = 1000
 
