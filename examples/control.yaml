@@ -1,5 +1,5 @@
 # The four kernel agents on nine control tasks, all with the same defaults.
-# `sweep best runs/control --evals` ranks their greedy play.
+# `sweep best runs/control` ranks their greedy play.
 seeds: {from: 3000, n: 20}
 params:
   agent: [kernel-ac, kernel-q, kernel-pg, kernel-hjb]

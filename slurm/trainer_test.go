@@ -57,6 +57,20 @@ func TestSlurmTaskSharesItsDevices(t *testing.T) {
 	})
 }
 
+func TestSlurmSearchIsQueuedAgainAfterAnEdit(t *testing.T) {
+	onCluster(t, func() {
+		c := newCheckout(t, "repo", strings.NewReplacer("runs: 16", "runs: 8", "confirm: 2", "confirm: 0").Replace(searchGrid))
+		c.submit("grid.yaml --tasks 1 -- --begin=now+5")
+		c.write("train.sh", c.read("train.sh")+"echo >>edited\n")
+		c.expect(c.run("bin/sweep submit grid.yaml --tasks 1"), "train.sh has changed", "Submitted array")
+		c.drain()
+		if all, edited := len(c.starts()), strings.Count(c.read("edited"), "\n"); all != 16 || edited != 8 {
+			t.Errorf("%d jobs started, and %d of them ran the new code; want 16 and 8", all, edited)
+		}
+		c.expect(c.run("bin/sweep status grid.yaml"), "8 done")
+	})
+}
+
 func TestSlurmTasksKeepTheCodeOfTheirStart(t *testing.T) {
 	onCluster(t, func() {
 		c := newCheckout(t, "repo", "name: held\nseeds: 3\nparams: {agent: command, command: [./first.sh, '{seed}']}\n")
