@@ -3,7 +3,9 @@ package sweep
 import (
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"rlsweep/results"
 	"rlsweep/results/rank"
@@ -25,8 +27,8 @@ func Restore(folder *results.Folder, to string, out io.Writer) error {
 	if len(restored.Lacking) > 0 {
 		fmt.Fprintln(out, "The jobs also used these, which were never stored, as they are data, hidden, or not in git:")
 	}
-	for _, path := range restored.Lacking {
-		fmt.Fprintln(out, " ", rank.Printable(path))
+	for _, line := range abridged(restored.Lacking) {
+		fmt.Fprintln(out, " ", rank.Printable(line))
 	}
 	for _, dir := range restored.Packages {
 		fmt.Fprintln(out, "The jobs imported a package from elsewhere, so put this folder on PYTHONPATH:", rank.Printable(filepath.Join(to, dir)))
@@ -43,4 +45,21 @@ func Restore(folder *results.Folder, to string, out io.Writer) error {
 		fmt.Fprintln(out, " ", rank.Printable(slurm.ShellLine("cd", filepath.Join(to, restored.WorkDir))+" && "+slurm.ShellLine(line...)))
 	}
 	return nil
+}
+
+// abridged names the first files of each folder and counts the rest, as a data set may have thousands.
+func abridged(paths []string) (lines []string) {
+	const named = 10
+	inFolder := map[string][]string{}
+	for _, path := range paths {
+		inFolder[filepath.Dir(path)] = append(inFolder[filepath.Dir(path)], path)
+	}
+	for _, folder := range slices.Sorted(maps.Keys(inFolder)) {
+		files := inFolder[folder]
+		lines = append(lines, files[:min(named, len(files))]...)
+		if len(files) > named {
+			lines = append(lines, fmt.Sprintf("and %d more in %s/", len(files)-named, folder))
+		}
+	}
+	return lines
 }
