@@ -145,7 +145,7 @@ func (c checkout) drain() {
 // logs returns what every job has printed.
 func (c checkout) logs() string {
 	c.Helper()
-	return c.run(`find . -name 'slurm-*.out' -exec cat {} + -o -path '*/state/logs/*' -exec cat {} +`)
+	return c.run(`find . -name 'slurm-*.out' -exec cat {} + -o -path '*/state/logs/jobs' -prune -o -path '*/state/logs/*' -exec cat {} +`)
 }
 
 func (c checkout) expect(text string, parts ...string) {

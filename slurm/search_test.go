@@ -68,14 +68,14 @@ func TestSlurmSearchStopsWhenCancelledAndGoesOnWhenAsked(t *testing.T) {
 func TestSlurmSearchTriesFailedJobsOnceMore(t *testing.T) {
 	onCluster(t, func() {
 		c := newCheckout(t, "repo", searchGrid)
-		script := c.read("train.sh")
-		c.write("train.sh", "#!/bin/sh\necho 0 >>starts\nexit 1\n")
+		c.write("train.sh", c.read("train.sh")+"[ ! -e broken ] && [ \"$3\" -lt 38 ] || exit 1\n")
+		c.write("broken", "")
 		c.expect(c.exits(1, "bin/sweep submit grid.yaml --tasks 1 --wait"), "every config so far has failed")
 		if got := len(c.starts()); got != 2*4 {
 			t.Errorf("the trainer was started %d times, want twice for each job of a batch", got)
 		}
 
-		c.write("train.sh", strings.Replace(script, "\n", "\n[ \"$3\" -lt 38 ] || exit 1\n", 1))
+		c.run("rm broken")
 		c.expect(c.run("bin/sweep submit grid.yaml --tasks 1 --wait"), "took each for the worst score")
 		c.expectLocalRows("runs/searched")
 	})
