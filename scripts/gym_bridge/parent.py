@@ -18,7 +18,6 @@ import gc
 import io
 import json
 import os
-import signal
 import sys
 import traceback
 from collections.abc import Callable
@@ -84,7 +83,7 @@ class Parent:
 
     def wait(self, request: Message) -> Message:
         self.workers.discard(request["pid"])
-        return {"ending": describe(os.waitpid(request["pid"], 0)[1])}
+        return {"status": os.waitpid(request["pid"], 0)[1]}
 
     def finish(self, _: Message) -> Message:
         while self.workers:
@@ -160,9 +159,3 @@ def flush_files() -> None:
     for thing in gc.get_objects():
         if type(thing) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom) and not thing.closed:
             thing.flush()
-
-
-def describe(status: int) -> str:
-    if os.WIFSIGNALED(status):
-        return f"was killed by {signal.Signals(os.WTERMSIG(status)).name}"
-    return f"exited with status {os.WEXITSTATUS(status)}"

@@ -11,6 +11,7 @@ import (
 	"path"
 	"slices"
 	"sync"
+	"syscall"
 
 	"rlsweep/scripts"
 	"rlsweep/sweep/internal/child"
@@ -37,7 +38,7 @@ type parentReply struct {
 	Error  *string
 	Forks  bool
 	PID    int
-	Ending string
+	Status syscall.WaitStatus
 }
 
 var bridgeSources = sync.OnceValue(func() map[string]string {

@@ -133,7 +133,7 @@ func (w *worker) died(op string) error {
 	if err := w.parent.Ask(parentRequest{Op: "wait", PID: w.pid}, &reply); err != nil {
 		return w.note(err)
 	}
-	return w.fail(fmt.Errorf("%s without answering %s", reply.Ending, op))
+	return w.note(w.parent.Lost(reply.Status, op))
 }
 
 // fail stops the parent and all its workers, and adds the end of their stderr to the fault.

@@ -53,12 +53,12 @@ variants:
 func TestInteropAFaultyEnvironmentFailsItsOwnJobAlone(t *testing.T) {
 	b := newHabitsBench(t, `params: {agent: random, env: "gym:habits:Walk", episodes: 20, env.timeout: 60}
 variants:
-  - env.habit: [crashes, "", exits, prints, forbids, spawns, tells]
+  - env.habit: [crashes, "", exits, prints, forbids, dated, spawns, tells]
   - {env: "gym:threaded:Helped"}`)
 	output, _ := b.command("run", "out", "-j", "1").CombinedOutput()
 	for _, want := range []string{
-		`(?s)was killed by SIGSEGV without answering step.*habits.py`, `exited with status 3 without answering step`,
-		`the action mask allows nothing`, `5 of 8 are done`,
+		`was killed by SIGSEGV without answering step.*habits.py", line \d+ in step`, `exited with status 3 without answering step`,
+		`the action mask allows nothing`, `refused step: ValueError: [^:]*got 4\) \(that is the older Gym's`, `5 of 9 are done`,
 	} {
 		if !regexp.MustCompile(want).Match(output) {
 			t.Errorf("no %q in:\n%s", want, output)

@@ -17,8 +17,7 @@ type traceback struct {
 
 var syntaxError = regexp.MustCompile(`^(?:Syntax|Indentation|Tab)Error: `)
 
-func (t *traceback) Write(data []byte) (int, error) {
-	line := strings.ToValidUTF8(strings.TrimRight(string(data), "\n"), "?")
+func (t *traceback) follow(line string) {
 	switch {
 	case strings.HasPrefix(line, "Exception ignored"):
 		t.ignored = true
@@ -30,7 +29,6 @@ func (t *traceback) Write(data []byte) (int, error) {
 		}
 		t.open, t.ignored = false, false
 	}
-	return len(data), nil
 }
 
 var likelyCauses = map[syscall.Signal]string{
@@ -48,6 +46,7 @@ var remedies = []struct {
 }{
 	{regexp.MustCompile(`MUJOCO_GL|GLFW|\$?DISPLAY\b`), "to set a variable, write the like of variables: {MUJOCO_GL: egl} in the grid"},
 	{regexp.MustCompile(`^ModuleNotFoundError`), "install it, or name the right interpreter with python in the grid"},
+	{regexp.MustCompile(`unpack \(expected 5, got 4\)|reset\(\) got an unexpected keyword argument '(?:seed|options)'`), "that is the older Gym's interface; in Gymnasium, reset takes seed and options and returns two values, and step returns five"},
 	{regexp.MustCompile(`CUDA out of memory|^MemoryError`), "with gpus_per_job or job_memory, fewer jobs run at once"},
 }
 

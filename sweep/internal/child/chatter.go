@@ -3,6 +3,7 @@ package child
 import (
 	"bytes"
 	"io"
+	"strings"
 )
 
 // splitChatty also ends a line where a progress bar is redrawn, and gives a long
@@ -57,11 +58,15 @@ func (w *lineWriter) flush() {
 
 // lastWords is the end of a message about a program that has ended. Its first line has the
 // cause and the remedy, since long lists of failures show one line of each.
-func (p *Process) lastWords() string {
+func (p *Process) lastWords(said string) string {
 	headline := p.stderr.headline("stderr")
-	switch cause := p.stderr.cause.exception; {
+	switch cause, place := p.stderr.cause.exception, p.stderr.crash.place(); {
+	case place != "" && (p.ending.Signal != 0 || cause == ""):
+		headline = ", as compiled code crashed under " + place + remedy(string(p.stderr.end))
 	case p.ending.Signal != 0 && likelyCauses[p.ending.Signal] != "":
 		headline = ", " + likelyCauses[p.ending.Signal] + remedy(string(p.stderr.end))
+	case cause != "" && strings.Contains(said, cause):
+		headline = remedy(cause)
 	case cause != "" && p.ending.Problem != "":
 		headline = ": " + cause + remedy(cause)
 	case headline == "":

@@ -149,7 +149,7 @@ func (p *Process) Fail(fault error) error {
 	if err := p.ctx.Err(); err != nil {
 		return err
 	}
-	return fmt.Errorf("%s %w%s", p.command.Args[0], fault, p.lastWords())
+	return fmt.Errorf("%s %w%s", p.command.Args[0], fault, p.lastWords(fault.Error()))
 }
 
 // Close ends the program's input, gives it a moment to exit, and then stops it

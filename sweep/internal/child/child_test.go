@@ -49,6 +49,20 @@ func TestLinesAndArgumentsPassAsTheyAre(t *testing.T) {
 	}
 }
 
+const crashDump = `assertion failed
+Fatal Python error: Aborted
+
+Thread 0x00007f01 (most recent call first):
+  File "/home/me/viewer.py", line 9 in draw
+
+Current thread 0x00007f02 (most recent call first):
+  File "/usr/lib/python3.12/ctypes/__init__.py", line 525 in string_at
+  File "/home/me/maze.py", line 52 in step
+  File "/home/me/wrappers.py", line 7 in step
+
+Extension modules: numpy._core._multiarray_umath (total: 1)
+`
+
 func TestFailuresSayWhatHappened(t *testing.T) {
 	const brief = 100 * time.Millisecond
 	for _, c := range []struct {
@@ -60,6 +74,7 @@ func TestFailuresSayWhatHappened(t *testing.T) {
 		{`printf '10%%\r20%%\rout of memory\n' >&2; exit 3`, 0, "sh exited with status 3; its stderr ends: out of memory\n    10%\n    20%\n    out of memory"},
 		{"kill -KILL $$", 0, "sh was killed by SIGKILL, " + likelyCauses[syscall.SIGKILL]},
 		{`printf 'Traceback (most recent call last):\n  File "a"\nKeyError: 1\n' >&2; yes a warning | head -20 >&2; exit 1`, 0, "KeyError: 1" + strings.Repeat("\n    a warning", tailLines)},
+		{"cat >&2 <<'END'\n" + crashDump + "END\nkill -ABRT $$", 0, `SIGABRT, as compiled code crashed under "/home/me/maze.py", line 52 in step` + "\n    assertion failed"},
 		{"sleep 600 & exit 4", 0, "sh exited with status 4"},
 		{"seq 100000 >&2; exit 1", 0, "    99999\n    100000"},
 		{"printf half; exec sleep 600", brief, "sh sent no line for 100ms; have it flush each one, or raise env.timeout"},

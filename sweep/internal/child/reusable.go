@@ -1,6 +1,7 @@
 package child
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"rlsweep/sweep/internal/machine"
@@ -118,12 +120,21 @@ func (r *Reusable) silence(limit time.Duration) error {
 func (r *Reusable) Ended() error {
 	for {
 		if _, err := r.ReadLine(); errors.Is(err, io.EOF) {
-			return r.Fail(errors.New("exited with status 0"))
+			return r.Fail(errors.New(exitedCleanly))
 		} else if err != nil {
 			return err
 		}
 	}
 }
+
+// Lost stops the program, and says how a process that it had forked ended during a request.
+func (r *Reusable) Lost(status syscall.WaitStatus, request string) error {
+	r.stop()
+	r.ending = describe(status)
+	return r.Fail(fmt.Errorf("%s without answering %s", cmp.Or(r.ending.Problem, exitedCleanly), request))
+}
+
+const exitedCleanly = "exited with status 0"
 
 // Lend gives an idle program to the job of ctx, or reports that it has ended meanwhile.
 func (r *Reusable) Lend(ctx context.Context, timeout time.Duration) bool {

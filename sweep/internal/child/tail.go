@@ -7,22 +7,35 @@ import (
 // A message quotes no more of a program's output than this; its log has the rest.
 const tailBytes, tailLines = 2048, 10
 
-// tail keeps the end of what is written to it.
+// tail keeps the last lines that are written to it, and what they say of a failure.
 type tail struct {
 	end []byte
 	cut bool
 
 	follows lineWriter
 	cause   traceback
+	crash   crash
 }
 
 func (t *tail) Write(data []byte) (int, error) {
+	t.follows.to = wholeLines{t}
+	return t.follows.Write(data)
+}
+
+type wholeLines struct{ *tail }
+
+// Write passes over the dump of a crash, which would push out the program's last words.
+func (t wholeLines) Write(data []byte) (int, error) {
+	line := strings.ToValidUTF8(strings.TrimRight(string(data), "\n"), "?")
+	if t.crash.takes(line) {
+		return len(data), nil
+	}
+	t.cause.follow(line)
 	t.end = append(t.end, data...)
 	if extra := len(t.end) - tailBytes; extra > 0 {
 		t.end, t.cut = append(t.end[:0], t.end[extra:]...), true
 	}
-	t.follows.to = &t.cause
-	return t.follows.Write(data)
+	return len(data), nil
 }
 
 // lines returns the last whole ones.

@@ -57,6 +57,8 @@ class Walk(gym.Env[Any, Any]):
             sys.exit(3)
         elif self.habit == "forbids":
             info["action_mask"] = np.zeros(3, np.int8)
+        elif self.habit == "dated":
+            return np.zeros(1, np.float32), reward, False, info  # type: ignore[return-value]
         elif self.habit == "tells":
             info["slot"] = int(os.environ["SWEEP_SLOT"])
         return np.full(1, self.steps / 10, np.float32), reward, self.steps == 10, False, info
