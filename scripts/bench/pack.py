@@ -119,13 +119,15 @@ def grow(sweep: str, sizes: list[int]) -> Iterator[int]:
 
 
 def scaling(rig: Rig) -> Iterator[Row]:
-    """The row of `make bench`."""
+    """The rows of `make bench`."""
     sweep, few, seconds = str(rig.sweep), rig.scaled(2000), []
     with tempfile.TemporaryDirectory(dir=rig.scratch) as folder, contextlib.chdir(folder):
         for jobs in grow(sweep, [few, 10 * few]):
             seconds.append(measure(sweep, "pack", "plain", "--to", f"packed{jobs}")[1])
+        again = measure(sweep, "run", "grid.yaml", "--out", "plain")[1]
     cells = f"{10 * few} jobs: {seconds[1]:.1f} s", f"{few} jobs: {seconds[0]:.1f} s"
     yield Row("Time of `pack` at ten times the jobs", *cells, seconds[1] / seconds[0], "×", 10, ceiling=True)
+    yield Row("`run` on a finished grid", f"{10 * few} jobs", "", again, " s", 2, ceiling=True)
 
 
 BENCHMARKS = {"pack": scaling}
