@@ -42,7 +42,7 @@ type reply struct {
 	Terminated  *bool    `json:"terminated,omitempty"`
 	Truncated   *bool    `json:"truncated,omitempty"`
 
-	// An older program may send anything under these names, so one of another type is passed over.
+	// These are optional, so a value of another type is passed over like any unknown field.
 	Warning   json.RawMessage `json:"warning,omitempty"`
 	Info      json.RawMessage `json:"info,omitempty"`
 	RawReturn json.RawMessage `json:"raw_return,omitempty"`

@@ -100,6 +100,14 @@ func TestInteropJobsShareOneImportAndNothingElse(t *testing.T) {
 	b.run("fresh", "-j", "1", "--set", "env.habit=remembers", "--set", "eval_episodes=1")
 }
 
+func TestInteropSeedsDoNotShareTheNoiseOfAnUnseededGenerator(t *testing.T) {
+	b := newHabitsBench(t, `{seeds: 2, params: {agent: random, env: "gym:habits:Walk", env.habit: gambles, episodes: 16}}`)
+	b.run("out", "-j", "1")
+	if returns := slices.Collect(maps.Values(b.returns("out"))); slices.Equal(returns[0], returns[1]) {
+		t.Errorf("both seeds have the returns %v", returns[0])
+	}
+}
+
 func TestInteropMaxStepsCountsTheAgentsSteps(t *testing.T) {
 	const grid = `params: {agent: random, env: "gym:Pendulum-v1", episodes: 1, max_steps: 100, env.wrappers: [habits.Skip, gymnasium.wrappers.ClipAction]}`
 	b := newHabitsBench(t, grid)

@@ -21,7 +21,7 @@ type probeReport struct {
 	Warning    string  // the environment's own
 
 	// Of a Gymnasium environment.
-	Unforked  bool    // it works only in the process that imported it
+	Unforked  bool    // it works only in the process that imported it, or no two imports are alike
 	Shares    bool    // several of it can be in one process
 	Obstacle  string  // why they cannot, if that is known
 	LaneBytes float64 // that each further one takes there
@@ -41,8 +41,9 @@ type prober struct {
 	maxSteps int
 	pythons  *remote.Pool
 
-	episodes []probedEpisode
-	report   probeReport
+	episodes  []probedEpisode
+	variables map[string]string // of a Gymnasium environment that has just been made
+	report    probeReport
 }
 
 // run plays a few episodes at random. It then plays them again in a new process, the last
@@ -64,6 +65,7 @@ func (p *prober) run(ctx context.Context, gym bool) probeReport {
 	}
 	if !p.report.Shares {
 		p.report.Difference = p.playAgain(ctx)
+		p.report.Unforked = p.report.Unforked || gym && p.report.Difference != ""
 	}
 	return p.report
 }
@@ -94,13 +96,18 @@ func memoryOf(env physics.Env) float64 {
 	return 0
 }
 
-// playAgain words the first difference, if any.
+// playAgain words the first difference, if any, in a program that starts afresh. It also shows
+// what an import leaves to chance, such as a generator with no seed. Forks would all inherit
+// that, and so every seed and lane would meet the same noise.
 func (p *prober) playAgain(ctx context.Context) (difference string) {
-	env, err := p.inOneProcess().Open(ctx, p.maxSteps)
+	env, err := p.settings.Open(ctx, p.maxSteps)
 	if err != nil {
 		return ""
 	}
 	defer func() { _ = env.Close() }()
+	if fresh, _ := remote.Variables(env); !maps.Equal(fresh, p.variables) {
+		p.report.Unforked = true
+	}
 	again := newRepetition(physics.Limit(env, p.maxSteps), backwards(p.episodes))
 	for difference == "" && err == nil && !again.done() {
 		difference, err = again.next()
@@ -123,8 +130,7 @@ func (p *prober) playInPairs(ctx context.Context) (obstacle string) {
 		return fails
 	}
 	defer func() { _ = first.Close() }()
-	before, err := remote.Variables(first)
-	if err != nil {
+	if p.variables, err = remote.Variables(first); err != nil {
 		return fails
 	}
 	second, err := shared.Open(ctx, p.maxSteps)
@@ -151,8 +157,8 @@ func (p *prober) playInPairs(ctx context.Context) (obstacle string) {
 	if err != nil {
 		return fails
 	}
-	for _, name := range slices.Sorted(maps.Keys(before)) {
-		if after[name] != before[name] {
+	for _, name := range slices.Sorted(maps.Keys(p.variables)) {
+		if after[name] != p.variables[name] {
 			return "it changes the variable " + name
 		}
 	}
