@@ -54,6 +54,7 @@ type RunOptions struct {
 // Run runs the jobs that the run folder lacks. It returns an error if any job
 // has failed, once the others have run, and ctx's error soon after ctx ends.
 func (p *Plan) Run(ctx context.Context, o RunOptions) error {
+	defer runner.LimitGarbage()() // deciding and ranking read whole jobs too
 	o.Out, o.Log = cmp.Or(o.Out, io.Discard), cmp.Or(o.Log, io.Discard)
 	if err := p.holdCode(ctx, o.Version, false, o.Log); err != nil {
 		return err

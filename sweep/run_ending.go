@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"rlsweep/results"
@@ -41,6 +42,7 @@ func (p *Plan) conclude(ctx context.Context, s runner.Summary, o RunOptions) err
 	if s.Ran == 0 && s.Done > quicklyRanked {
 		next = "best"
 	} else if s.Done > 0 && o.Shard.Count <= 1 {
+		runtime.GC() // the jobs' garbage would leave no gaps large enough for a long job's columns
 		ranking, err := rank.Read(ctx, rank.Query{EpisodeLimit: p.sweep.Catalog.EpisodeLimit}, folder)
 		if err != nil {
 			return err

@@ -65,9 +65,13 @@ func (q Query) newRun(job *score.Ended, o score.Outcome) Run {
 		run.Success = score.Mean(rows.Successes[rows.From:])
 	}
 	run.SolvedAt = solvedAt(returns, min(q.Rule.Episodes(), len(returns)), threshold)
-	run.TrainSeconds, run.digest = floats.Sum(trainSeconds), digestOf(returns, steps, rows.Values)
+	run.TrainSeconds = floats.Sum(trainSeconds)
+	run.digest = digestOf(digestOf(digestOf(0, returns), steps), rows.Values)
 	if stats.Tied(returns) || len(returns) == 1 { // as on a task that is never solved, where only these tell two jobs apart
-		run.digest = digestOf(run.digest, file.Column("env_seed").Ints, file.Column("loss").Floats, file.Column("entropy").Floats, file.Column("bellman_error").Floats)
+		run.digest = digestOf(run.digest, file.Column("env_seed").Ints)
+		for _, name := range []string{"loss", "entropy", "bellman_error"} {
+			run.digest = digestOf(run.digest, file.Column(name).Floats)
+		}
 	}
 	for _, attempt := range file.Attempts() {
 		for name, version := range attempt.Software {
@@ -94,10 +98,12 @@ func (q Query) newRun(job *score.Ended, o score.Outcome) Run {
 	return run
 }
 
-func digestOf(columns ...any) uint64 {
+// digestOf adds a column to a digest, a piece at a time, as a job may have millions of rows.
+func digestOf[T int64 | float64](before uint64, column []T) uint64 {
 	hash := fnv.New64a()
-	for _, column := range columns {
-		_ = binary.Write(hash, binary.LittleEndian, column) // numbers, into memory
+	_ = binary.Write(hash, binary.LittleEndian, before) // numbers, into memory
+	for piece := range slices.Chunk(column, 4096) {
+		_ = binary.Write(hash, binary.LittleEndian, piece)
 	}
 	return hash.Sum64()
 }

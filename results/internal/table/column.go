@@ -37,6 +37,24 @@ type Column struct {
 	Valid  []bool // false at each null; used by optional fields alone
 }
 
+// withRoom returns an empty column that takes so many rows without being copied.
+func withRoom(f Field, rows int) (c Column) {
+	if f.Optional {
+		c.Valid = make([]bool, 0, rows)
+	}
+	switch f.Kind {
+	case Int:
+		c.Ints = make([]int64, 0, rows)
+	case Float:
+		c.Floats = make([]float64, 0, rows)
+	case Bool:
+		c.Bools = make([]bool, 0, rows)
+	case Text:
+		c.Texts = make([]string, 0, rows)
+	}
+	return c
+}
+
 // Append adds an int64, float64, bool or string. Nil adds a null.
 func (c *Column) Append(f Field, value any) {
 	if f.Optional {

@@ -116,6 +116,7 @@ func (r *Reader) Read(f Field) (c Column, err error) {
 	if err != nil {
 		return c, err
 	}
+	c = withRoom(f, r.Rows())
 	for group := range r.decoder.NumRowGroups() {
 		if err := r.readChunk(group, index, f.Optional, &c); err != nil {
 			return c, fmt.Errorf("column %s: %w", f.Name, err)

@@ -73,12 +73,13 @@ func (b budget) take(ctx context.Context, n need, stated float64) (release func(
 	return func() { b.parts.Release(parts) }, b.parts.Acquire(ctx, parts)
 }
 
-// limitGarbage has the collector work harder near the limit, where it would
+// LimitGarbage has the collector work harder near the process's limit, where it would
 // otherwise let the heap grow to twice what is live.
-func (b budget) limitGarbage() (restore func()) {
-	const margin = 0.8 // the heap is not compacted, and the limit is a soft one
-	before := debug.SetMemoryLimit(-1)
-	if limit := margin*b.heap() + float64(heldByRuntime()); limit < float64(before) {
+func LimitGarbage() (restore func()) {
+	// The limit is a soft one. A ulimit also counts the gaps in the heap, which is never compacted or unmapped.
+	const ofMemory, ofUlimit = 0.8, 0.6
+	b, before := newBudget(), debug.SetMemoryLimit(-1)
+	if limit := min(ofMemory*b.heap(), ofUlimit*b.headroom) + float64(heldByRuntime()); limit < float64(before) {
 		debug.SetMemoryLimit(int64(limit))
 	}
 	return func() { debug.SetMemoryLimit(before) }

@@ -72,7 +72,7 @@ func Run(ctx context.Context, dir string, jobs []plan.Job, o Options) (Summary, 
 	r := &run{Options: o, folder: results.Open(dir, o.Version), tracker: newTracker(dir, jobs, o), memory: newBudget()}
 	r.node = newNode(machine.CPUs(), visibleDevices())
 	r.Workers = cmp.Or(r.Workers, machine.CPUs())
-	defer r.memory.limitGarbage()()
+	defer LimitGarbage()()
 	defer r.folder.Anchor()()
 	ended := make(chan error, 1)
 	go func() { ended <- r.all(ctx, jobs) }()
