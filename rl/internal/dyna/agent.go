@@ -38,6 +38,7 @@ type agent struct {
 // progress is all that training changes, and so what a snapshot holds.
 type progress struct {
 	hold     int // steps to a decision; 0 until it is chosen
+	breaks   int // steps until then that no hold could have outlasted
 	training held
 	pending  decision
 	episode  decisions

@@ -131,6 +131,13 @@ func TestOddTasksAreLearned(t *testing.T) {
 				return physics.Outcome{Observation: state, Reward: math.Copysign(1, state[0]*(action[0]-0.5)), Terminated: true}
 			},
 		}, 0.75},
+		"slow episodes that are cut after three steps": {&task{
+			spec:  physics.Spec{ObservationSize: 1, Actions: 2, MaxSteps: 3},
+			start: anywhere,
+			step: func(state, action []float64) physics.Outcome {
+				return physics.Outcome{Observation: []float64{state[0] + 0.001}, Reward: action[0]}
+			},
+		}, 3},
 		"no reward": {&task{
 			spec:  physics.Spec{ObservationSize: 1, Low: []float64{-1}, High: []float64{1}, MaxSteps: 10},
 			start: anywhere,

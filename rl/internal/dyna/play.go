@@ -7,6 +7,7 @@ import (
 
 	"rlsweep/physics/exact"
 	"rlsweep/rl"
+	"rlsweep/rl/internal/discrete"
 )
 
 const (
@@ -15,6 +16,8 @@ const (
 	// Once so many decisions have been stored, the dither of continuous actions starts to
 	// fade, and that of discrete ones stops.
 	ditherDecisions = 300
+	// leastHolds is how many decisions must fit between two breaks, each of which may waste one.
+	leastHolds = 5
 )
 
 // held is a control while it is held.
@@ -26,11 +29,15 @@ type held struct {
 // renew reports whether it is time to decide: the hold has run out, or the mask forbids the action.
 func (h *held) renew(step *rl.Step, hold int) bool {
 	h.left--
-	if step.Elapsed > 0 && h.left > 0 && (step.Mask == nil || step.Allows(slices.Index(h.control, 1))) {
+	if step.Elapsed > 0 && h.left > 0 && h.isAllowed(step.Mask) {
 		return false
 	}
 	h.left = max(1, hold)
 	return true
+}
+
+func (h *held) isAllowed(mask []bool) bool {
+	return discrete.Allowed(mask, slices.Index(h.control, 1))
 }
 
 func (a *agent) Act(step *rl.Step) {
@@ -79,6 +86,9 @@ func (a *agent) explore(outputs []float64, rng *rand.Rand) {
 func (a *agent) Observe(step *rl.Step) bool {
 	a.note(step)
 	a.record.running += step.Reward
+	if a.hold == 0 && (step.Last() || !a.training.isAllowed(step.NextMask)) {
+		a.breaks++
+	}
 	if !step.Last() {
 		return false
 	}
@@ -87,7 +97,7 @@ func (a *agent) Observe(step *rl.Step) bool {
 		a.chooseHold()
 	}
 	a.store(a.job.Rand("dyna replay", a.record.ended))
-	if a.uses(rest) && a.policy != nil && a.record.flawless() {
+	if a.uses(rest) && a.policy != nil && !a.seeking && a.record.flawless() {
 		return false
 	}
 	return a.seen >= leastDecisions && a.record.tried >= int(a.roundShare*float64(a.record.ended))
@@ -108,11 +118,13 @@ func (a *agent) note(step *rl.Step) {
 
 // chooseHold sets the hold once there are enough single steps to tell.
 func (a *agent) chooseHold() {
-	steps := slices.Concat(a.replay, a.episode)
-	if a.seen+len(a.episode) < leastDecisions {
+	taken := a.seen + len(a.episode)
+	if taken < leastDecisions {
 		return
 	}
-	if a.hold = suitableHold(steps); a.hold > 1 { // single steps say little about held ones
+	room := max(1, taken/(leastHolds*a.breaks))
+	a.hold = min(suitableHold(slices.Concat(a.replay, a.episode)), room)
+	if a.hold > 1 { // single steps say little about held ones
 		a.replay, a.episode, a.seen = nil, nil, 0
 	}
 }

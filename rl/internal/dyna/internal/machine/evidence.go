@@ -37,16 +37,17 @@ func (v *Evidence) Regress(design, targets Matrix, blocks []int, unevenness floa
 	for len(v.penalties) < len(blocks) {
 		v.penalties = append(v.penalties, 1)
 	}
-	var e equations
+	e := spareEquations.Get().(*equations)
+	defer spareEquations.Put(e)
 	precisions := repeated(1/firstNoise, design.Rows)
 	e.set(design, targets, precisions)
-	weights, root, err := v.settle(&e, blocks)
+	weights, root, err := v.settle(e, blocks)
 	if err != nil {
 		return Fit{}, err
 	}
 	errors := leaveOneOut(design, targets, weights, root)
-	e.set(design, targets, localPrecisions(&e, design, errors, unevenness))
-	weights, _, err = v.settle(&e, blocks)
+	e.set(design, targets, localPrecisions(e, design, errors, unevenness))
+	weights, _, err = v.settle(e, blocks)
 	slices.Sort(errors)
 	return Fit{weights, errors[len(errors)/2]}, err
 }

@@ -24,7 +24,8 @@ func Logistic(design Matrix, labels []float32, reg float64) (weights Matrix, err
 			odds[i] = 2
 		}
 	}
-	var e equations
+	e := spareEquations.Get().(*equations)
+	defer spareEquations.Put(e)
 	targets, curvatures := make([]float32, len(labels)), make([]float32, len(labels))
 	for range newtonSteps {
 		chances := slices.Clone(odds)

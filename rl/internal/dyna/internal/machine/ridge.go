@@ -2,6 +2,7 @@ package machine
 
 import (
 	"math"
+	"sync"
 
 	"rlsweep/rl/internal/kernel"
 	"rlsweep/rl/internal/linalg"
@@ -25,6 +26,10 @@ type equations struct {
 	block, blockGram Matrix
 	penalty          linalg.Matrix[float64]
 }
+
+// spareEquations keeps their memory from one fit to the next. A round makes dozens, and
+// fresh pages for each would cost a tenth of its time.
+var spareEquations = sync.Pool{New: func() any { return new(equations) }}
 
 // set sums the equations, in rows·features² flops. A row of weight 0 costs nothing.
 func (e *equations) set(design, targets Matrix, weights []float32) {
@@ -99,7 +104,8 @@ func (e *equations) solve() Matrix {
 // Ridge returns, for each row y of targets, the θ that minimises |Φθ − y|² + reg·|θ|².
 // Only numbers that are not finite make it fail, with rl.ErrDiverged.
 func Ridge(design, targets Matrix, reg float64) (Matrix, error) {
-	var e equations
+	e := spareEquations.Get().(*equations)
+	defer spareEquations.Put(e)
 	e.set(design, targets, repeated(1, design.Rows))
 	if err := e.factor(func(int) float64 { return reg }); err != nil {
 		return Matrix{}, err
