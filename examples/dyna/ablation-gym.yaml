@@ -1,10 +1,10 @@
 # What keeps the double pendulum solved. It needs Gymnasium with MuJoCo.
 name: dyna-ablation-gym
-seeds: {from: 100, n: 4}
+seeds: {from: 6000, n: 5}
 params:
   agent: kernel-dyna
   env: gym:InvertedDoublePendulum-v5
-  episodes: 70
-  eval_episodes: 3
+  episodes: 60
+  eval_episodes: 2
   eval_every: 10
   without: [none, rest, variety]

@@ -10,8 +10,9 @@
 //     ending and of each observation that is only ever 0 or 1 (events.go).
 //  2. The actor is improved by policy iteration in the model (improve.go). From each of
 //     several hundred states it tries a few first actions, follows its own choices for a
-//     short while (imagine.go), and is refitted towards the actions that did best
-//     (options.go). The same regression learns the value of what follows a rollout.
+//     short while (imagine.go) against the model's own errors (gusts.go), and is refitted
+//     towards the actions that did best (options.go). The same regression learns the value
+//     of what follows a rollout.
 //
 // The regressions are those of package machine, whose matrices have a column for each
 // state. docs/dyna.md describes each step, and the devices that the key "without" turns off.
@@ -38,7 +39,7 @@ type agent struct {
 // progress is all that training changes, and so what a snapshot holds.
 type progress struct {
 	hold     int // steps to a decision; 0 until it is chosen
-	breaks   int // steps until then that no hold could have outlasted
+	breaks   int // until then, how often a time limit or a mask would have cut a hold short
 	training held
 	pending  decision
 	episode  decisions

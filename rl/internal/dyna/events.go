@@ -103,8 +103,7 @@ func (a *agent) eventLabels(x *experience) [][]float32 {
 func blamed(x *experience) []float32 {
 	labels := slices.Clone(x.bad)
 	for j := len(labels) - 2; j >= 0; j-- {
-		d, after := x.all[j], x.all[j+1]
-		if !d.terminated && slices.Equal(d.next, after.input[:len(d.next)]) {
+		if x.all[j].leadsTo(x.all[j+1]) {
 			labels[j] = blameShare * labels[j+1]
 		}
 	}

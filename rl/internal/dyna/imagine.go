@@ -21,7 +21,9 @@ type rollouts struct {
 	space    space
 	discount float32
 
-	// draws decide the switches, for each decision. All the options of a start share them.
+	// All the options of a start share its luck: its gust, and the draws that decide the
+	// switches at each decision.
+	gusts matrix
 	draws []matrix
 
 	// causes are the state, the control and the next switches. input is the first two.
@@ -32,7 +34,7 @@ type rollouts struct {
 	value []float32
 
 	changes, chances, pay, outputs matrix
-	potential, effort              []float32
+	potential, exposed, spare      []float32
 }
 
 func (a *agent) newRollouts(m *model) *rollouts {
@@ -45,7 +47,7 @@ func (a *agent) newRollouts(m *model) *rollouts {
 		outputs: machine.New(1+a.space.size, lanes),
 
 		alive: make([]float32, lanes), value: make([]float32, lanes),
-		potential: make([]float32, lanes), effort: make([]float32, lanes),
+		potential: make([]float32, lanes), exposed: make([]float32, lanes), spare: make([]float32, lanes),
 	}
 	r.input = machine.Rows(r.causes, 0, a.dims+a.space.size)
 	r.switches = machine.Rows(r.causes, r.input.Rows, len(m.events.switches))
@@ -57,6 +59,7 @@ func (a *agent) newRollouts(m *model) *rollouts {
 }
 
 func (r *rollouts) drawLuck(rng *rand.Rand) {
+	r.drawGusts(rng)
 	for _, draws := range r.draws {
 		for j := range draws.Data {
 			draws.Data[j] = rng.Float32()
@@ -90,6 +93,7 @@ func (r *rollouts) run(states, controls matrix) {
 func (r *rollouts) move() {
 	r.dynamics.Predict(r.changes, r.causes)
 	linalg.Axpy(r.state.Data[:len(r.changes.Data)], 1, r.changes.Data)
+	r.blow()
 	for i := range r.dynamics.bounds {
 		r.dynamics.bounds[i].Apply(r.state.Row(i), r.state.Row(i))
 	}
@@ -121,9 +125,9 @@ func (r *rollouts) earn(weight float32) {
 	copy(r.potential, potential)
 	for i := range r.control.Rows {
 		u := r.control.Row(i)
-		linalg.Multiply(r.effort, u, u)
+		linalg.Multiply(r.spare, u, u)
 		linalg.Axpy(usual, r.reward.effort[i], u)
-		linalg.Axpy(usual, r.reward.effort[r.control.Rows+i], r.effort)
+		linalg.Axpy(usual, r.reward.effort[r.control.Rows+i], r.spare)
 	}
 	constant := r.reward.effort[2*r.control.Rows]
 	bad, good := r.chances.Row(badOutput), r.chances.Row(goodOutput)

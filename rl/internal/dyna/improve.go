@@ -58,11 +58,17 @@ func (a *agent) improve(ctx context.Context, m *model, rng *rand.Rand) error {
 // drawStarts returns real states, and then those at which the last rollouts stopped.
 // Those show the actor where its own choices lead. Together they fill whole batches.
 func (a *agent) drawStarts(played matrix, rng *rand.Rand) matrix {
-	list := make([]int, (a.starts+lanes-1)/lanes*lanes-a.carried.Cols)
+	count := (a.starts+lanes-1)/lanes*lanes - a.carried.Cols
+	return machine.Join(drawColumns(played, count, rng), a.carried)
+}
+
+// drawColumns draws with replacement.
+func drawColumns(m matrix, count int, rng *rand.Rand) matrix {
+	list := make([]int, count)
 	for j := range list {
-		list[j] = rng.IntN(played.Cols)
+		list[j] = rng.IntN(m.Cols)
 	}
-	return machine.Join(machine.Columns(played, list), a.carried)
+	return machine.Columns(m, list)
 }
 
 // practise tries a few first controls from each start, and returns the actor's targets there.

@@ -16,8 +16,9 @@ const (
 	// Once so many decisions have been stored, the dither of continuous actions starts to
 	// fade, and that of discrete ones stops.
 	ditherDecisions = 300
-	// leastHolds is how many decisions must fit between two breaks, each of which may waste one.
-	leastHolds = 5
+	// leastHolds is how many decisions must fit between two breaks. A break wastes the one
+	// that it cuts short, and a short episode is within the agent's sight without holding.
+	leastHolds = 50
 )
 
 // held is a control while it is held.
@@ -86,7 +87,7 @@ func (a *agent) explore(outputs []float64, rng *rand.Rand) {
 func (a *agent) Observe(step *rl.Step) bool {
 	a.note(step)
 	a.record.running += step.Reward
-	if a.hold == 0 && (step.Last() || !a.training.isAllowed(step.NextMask)) {
+	if a.hold == 0 && !step.Terminated && (step.Truncated || !a.training.isAllowed(step.NextMask)) {
 		a.breaks++
 	}
 	if !step.Last() {
@@ -122,8 +123,10 @@ func (a *agent) chooseHold() {
 	if taken < leastDecisions {
 		return
 	}
-	room := max(1, taken/(leastHolds*a.breaks))
-	a.hold = min(suitableHold(slices.Concat(a.replay, a.episode)), room)
+	a.hold = suitableHold(slices.Concat(a.replay, a.episode))
+	if a.breaks > 0 {
+		a.hold = max(1, min(a.hold, taken/(leastHolds*a.breaks)))
+	}
 	if a.hold > 1 { // single steps say little about held ones
 		a.replay, a.episode, a.seen = nil, nil, 0
 	}

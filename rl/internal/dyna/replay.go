@@ -19,6 +19,11 @@ type decision struct {
 	terminated bool
 }
 
+// leadsTo reports whether the other began where this one left off.
+func (d decision) leadsTo(other decision) bool {
+	return !d.terminated && slices.Equal(d.next, other.input[:len(d.next)])
+}
+
 // decisions are kept in the order in which they were made.
 type decisions []decision
 

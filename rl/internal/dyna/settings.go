@@ -31,11 +31,12 @@ const (
 	switches  device = "switches"
 	metric    device = "metric"
 	carry     device = "carry"
+	gusts     device = "gusts"
 	rest      device = "rest"
 	variety   device = "variety"
 )
 
-var devices = []device{noDevice, blame, boldness, novelty, potential, switches, metric, carry, variety, rest}
+var devices = []device{noDevice, blame, boldness, novelty, potential, switches, metric, carry, gusts, variety, rest}
 
 type settings struct {
 	reg, gamma                float64
@@ -52,7 +53,7 @@ func (s *settings) uses(d device) bool { return s.without != d }
 
 func (s *settings) Declare(p *param.Set, _ physics.Spec) {
 	unit := param.Between(0, 1)
-	s.reg = p.Float("reg", 0.03, param.AtLeast(0), "ridge of the actor; the model sets its own")
+	s.reg = p.Float("reg", 0.01, param.AtLeast(0), "ridge of the actor; the model sets its own")
 	s.landmarks = p.Int("max_nystrom", 160, param.AtLeast(1), "most landmarks of the actor; the model's parts take shares of it")
 	s.gamma = p.Float("gamma", 0.997, unit, "discount per step")
 	s.capacity = p.Int("capacity", 6000, param.AtLeast(1), "most decisions stored")
