@@ -59,7 +59,7 @@ type progress struct {
 type lessons struct {
 	dynamicsMetric, rewardMetric, eventsMetric, actorMetric matrix
 
-	dynamics, potential, fullReward machine.Evidence
+	dynamics, reward machine.Evidence
 }
 
 func (s *settings) New(job rl.Job) rl.Agent {

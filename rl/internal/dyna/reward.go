@@ -12,9 +12,6 @@ const (
 	rewardLandmarks  = 0.6
 	rewardWidth      = 1.5
 	rewardUnevenness = 0.5
-	// The income must cut the squared error by this factor, or it is left out. Errors of
-	// the potential cancel along a path, but the actor can farm those of the income.
-	incomeWorth = 2
 )
 
 // The outputs of the reward's machine.
@@ -47,10 +44,12 @@ func (a *agent) fitReward(x *experience, rng *rand.Rand) (r reward, err error) {
 	if a.seeking {
 		return a.noveltyReward(basis, nexts, max(-mean, mean, unit, 1e-3))
 	}
-	weights, err := a.regressReward(design, targets, basis)
+	blocks := slices.Concat(basis.Blocks(), basis.Blocks(), []int{efforts.Cols})
+	fit, err := a.lessons.reward.Regress(design, linalg.RowVector(targets), blocks, rewardUnevenness)
 	if err != nil {
 		return r, err
 	}
+	weights := fit.Weights.Data
 	linalg.Scale(weights, unit, weights)
 	r = reward{basis.Machine(linalg.Shape(weights, 2, size)), weights[2*size:]}
 	r.effort[len(r.effort)-1] += mean
@@ -82,20 +81,4 @@ func rewardDesign(basis *machine.Basis, states, controls, nexts matrix) matrix {
 		effort[2*controls.Rows] = 1
 	}
 	return design
-}
-
-// regressReward returns a weight for each column of the design.
-func (a *agent) regressReward(design matrix, targets []float32, basis *machine.Basis) ([]float32, error) {
-	size := basis.Size()
-	blocks := append(basis.Blocks(), design.Cols-2*size)
-	full, err := a.lessons.fullReward.Regress(design, linalg.RowVector(targets), append(basis.Blocks(), blocks...), rewardUnevenness)
-	if err != nil || !a.uses(potential) {
-		return full.Weights.Data, err
-	}
-	withoutIncome := design.View(0, size, design.Rows, design.Cols-size)
-	plain, err := a.lessons.potential.Regress(withoutIncome, linalg.RowVector(targets), blocks, rewardUnevenness)
-	if err != nil || plain.Error >= incomeWorth*full.Error {
-		return full.Weights.Data, err
-	}
-	return append(make([]float32, size), plain.Weights.Data...), nil
 }

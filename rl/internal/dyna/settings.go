@@ -23,20 +23,19 @@ const mostObservations = 32
 type device string
 
 const (
-	noDevice  device = "none"
-	blame     device = "blame"
-	boldness  device = "boldness"
-	novelty   device = "novelty"
-	potential device = "potential"
-	switches  device = "switches"
-	metric    device = "metric"
-	carry     device = "carry"
-	gusts     device = "gusts"
-	rest      device = "rest"
-	variety   device = "variety"
+	noDevice device = "none"
+	blame    device = "blame"
+	boldness device = "boldness"
+	novelty  device = "novelty"
+	switches device = "switches"
+	metric   device = "metric"
+	carry    device = "carry"
+	gusts    device = "gusts"
+	rest     device = "rest"
+	variety  device = "variety"
 )
 
-var devices = []device{noDevice, blame, boldness, novelty, potential, switches, metric, carry, gusts, variety, rest}
+var devices = []device{noDevice, blame, boldness, novelty, switches, metric, carry, gusts, variety, rest}
 
 type settings struct {
 	reg, gamma                float64
@@ -81,7 +80,7 @@ func (*settings) Check(env physics.Spec) error {
 
 // Estimate counts the flops of the rollouts and of the Gram matrices.
 func (s *settings) Estimate(job rl.Job) rl.Estimate {
-	const flopsPerSecond, secondsPerStep, gramsPerRound = 4e10, 1e-5, 16
+	const flopsPerSecond, secondsPerStep, gramsPerRound = 4e10, 1e-5, 14
 	episodes, steps := job.ExpectedSize()
 	stored := s.expectedStored(job)
 	landmarks, starts := min(2*stored, float64(s.landmarks)), float64(s.starts)
