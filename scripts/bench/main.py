@@ -15,6 +15,7 @@ from importlib import metadata
 from pathlib import Path
 
 import bridge
+import dyna
 import lanes
 import networks
 import pack
@@ -25,7 +26,7 @@ import users_code
 from rig import ROOT, Rig, measure
 from rows import Row
 
-MODULES = (rows, networks, lanes, bridge, users_code, pack, search, races)
+MODULES = (rows, dyna, networks, lanes, bridge, users_code, pack, search, races)
 BENCHMARKS = {name: run for module in MODULES for name, run in module.BENCHMARKS.items()}
 PEERS = ("gymnasium", "jax", "numpy", "optuna", "stable_baselines3", "torch")
 
