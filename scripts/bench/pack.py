@@ -4,7 +4,7 @@
     scripts/bench/pack.py bin/sweep 5000 20000 100000
 
 One job is run. The others are copies of its files under their own ids and seeds,
-which is many times quicker. Times are CPU time. Needs pandas and pyarrow.
+which is many times quicker. Times are CPU time, with the files in the cache. Needs pandas and pyarrow.
 """
 
 import contextlib
@@ -94,6 +94,13 @@ def count_files(folder: str) -> int:
     return sum(len(names) for _, _, names in os.walk(folder))
 
 
+def read_through(folder: str) -> None:
+    """Bring every file into the system's cache, where a small folder would else be and a large one not."""
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            Path(parent, name).read_bytes()
+
+
 def report(sweep: str, jobs: int) -> None:
     _, seconds, megabytes = measure(sweep, "pack", "plain", "--to", "packed")
     print(f"{jobs} jobs: {count_files('plain')} files become {count_files('packed')}")
@@ -115,6 +122,7 @@ def grow(sweep: str, sizes: list[int]) -> Iterator[int]:
         copy_job(job["config_id"], job["job_id"], range(FIRST_SEED + made, FIRST_SEED + jobs))
         made = jobs
         run_grid(sweep, jobs)
+        read_through("plain")
         yield jobs
 
 
