@@ -50,10 +50,21 @@ class Maker:
             if "argument 'wrappers'" not in str(error):
                 raise
             raise Refusal("env.wrappers is a list of import paths, each alone or with its arguments, like [a.B, {a.C: {size: 4}}]") from error
+        take_spaces(env.unwrapped)
         limits = [layer for layer in layers(env) if isinstance(layer, gymnasium.wrappers.TimeLimit) and layer._max_episode_steps == max_steps]
         for wrapper, arguments in self.wrappers or []:
             env = wrapper(env, **copy.deepcopy(arguments))
         return env, limits[0] if limits else None
+
+
+def take_spaces(env: Any) -> None:
+    """Make the spaces that a class declares this instance's alone, since each lane seeds its own. The class gets copies."""
+    for name in ("action_space", "observation_space"):
+        space = getattr(env, name)
+        for owner in type(env).__mro__:
+            if vars(owner).get(name) is space:
+                setattr(env, name, space)
+                setattr(owner, name, copy.deepcopy(space))
 
 
 def import_module(name: str) -> None:

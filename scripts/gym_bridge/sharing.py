@@ -12,6 +12,11 @@ import threading
 from pathlib import Path
 from typing import Any
 
+# Importing pandas starts it, through Arrow. Its allocator sees to forks itself.
+ALLOCATORS_THREAD = "jemalloc_bg_thd\n"
+# Their variables are not the environment's. sitecustomize is the hook that notes which files a job reads.
+NOT_THE_USERS = ("gymnasium", "numpy", "sitecustomize")
+
 
 def holdings() -> set[str]:
     """List what a fork would lose, or would share with every other: threads, files, shared memory and children."""
@@ -19,7 +24,8 @@ def holdings() -> set[str]:
     if sys.platform != "linux":
         return held
     for task in Path("/proc/self/task").iterdir():
-        held.add(f"task {task.name}")
+        if read(task / "comm") != ALLOCATORS_THREAD:
+            held.add(f"task {task.name}")
         held.update(f"child {pid}" for pid in read(task / "children").split())
     held.update(f"file {name}" for name in os.listdir("/proc/self/fd") if os.path.lexists(f"/proc/self/fd/{name}"))
     held.update(f"memory {line}" for line in read(Path("/proc/self/maps")).splitlines() if line.split()[1] == "rw-s")
@@ -48,7 +54,7 @@ def fingerprint(packages: set[str]) -> dict[str, str]:
     for name, module in list(sys.modules.items()):
         path = getattr(module, "__dict__", {}).get("__file__")
         package = name.partition(".")[0]
-        if not path or package in ("gymnasium", "numpy"):
+        if not path or package in NOT_THE_USERS:
             continue
         if package in packages or not (path.startswith(installed) or "-packages" in path):
             digests.update(digest_variables(name, module))

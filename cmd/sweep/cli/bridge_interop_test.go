@@ -36,7 +36,7 @@ func (b bench) contents(name string) string {
 func TestInteropRowsDoNotDependOnHowLanesAreSpread(t *testing.T) {
 	b := newHabitsBench(t, `params: {agent: ppo, env: "gym:habits:Walk", envs: 3, rollout_steps: 32, hidden: 4, episodes: 120, eval_episodes: 1, eval_every_steps: 505}
 variants:
-  - env.habit: [draws, counts]
+  - env.habit: [draws, counts, reads]
   - {env: "gym:habits:Clipped", max_steps: 25, episodes: 20}`)
 	log := b.run("one")
 	if strings.Count(log, "process of its own") != 1 || !strings.Contains(log, "the variable habits.TOTALS") {
@@ -98,6 +98,15 @@ func TestInteropJobsShareOneImportAndNothingElse(t *testing.T) {
 		}
 	}
 	b.run("fresh", "-j", "1", "--set", "env.habit=remembers", "--set", "eval_episodes=1")
+}
+
+func TestInteropImportingPandasLeavesAParentFitToFork(t *testing.T) {
+	b := newHabitsBench(t, `{seeds: 2, params: {agent: random, env: "gym:trading:Walk", episodes: 1}}`)
+	b.write("trading.py", "import pandas, habits")
+	b.run("out", "-j", "1")
+	if imports := len(b.contents("imports")); imports != 1 {
+		t.Errorf("the module was imported %d times", imports)
+	}
 }
 
 func TestInteropSeedsDoNotShareTheNoiseOfAnUnseededGenerator(t *testing.T) {

@@ -23,8 +23,9 @@ UNSEEDED = np.random.default_rng()
 class Walk(gym.Env[Any, Any]):
     """Pays its action for ten steps, and has one habit besides."""
 
+    observation_space, action_space = gym.spaces.Box(-9, 9, (1,)), gym.spaces.Discrete(3)
+
     def __init__(self, habit: str = "") -> None:
-        self.observation_space, self.action_space = gym.spaces.Box(-9, 9, (1,)), gym.spaces.Discrete(3)
         self.habit, self.steps, self.age = habit, 0, 0
         if habit == "remembers":
             assert not MADE, "an earlier job shows"
@@ -38,6 +39,9 @@ class Walk(gym.Env[Any, Any]):
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
         self.steps = 0
+        if self.habit == "reads":
+            with open("tasks.py") as file:
+                file.read()
         return np.zeros(1, np.float32), {}
 
     def step(self, action: int) -> tuple[Any, float, bool, bool, dict[str, Any]]:
