@@ -8,12 +8,6 @@ import (
 	"rlsweep/cmd/sweep/internal/watch"
 )
 
-type followCommands struct {
-	Watch watchCmd `cmd:"" help:"Show a sweep live: running jobs, the leaders so far, and an ETA."`
-	Logs  logsCmd  `cmd:"" help:"Print what a job's programs printed, over all its attempts."`
-	About aboutCmd `cmd:"" help:"Tell what made a run folder's rows: versions, commits, hosts, dates and CPU time."`
-}
-
 type watchCmd struct {
 	target
 	Once bool `help:"Show one frame, and end."`

@@ -4,13 +4,6 @@ import (
 	"rlsweep/sweep"
 )
 
-type gridCommands struct {
-	Run   runCmd   `cmd:"" help:"Run the jobs of a grid that are not done."`
-	Plan  planCmd  `cmd:"" help:"Show a grid's configs and jobs, and what is done; run nothing."`
-	Debug debugCmd `cmd:"" help:"Run one job in the foreground, where breakpoint() works; store nothing."`
-	List  listCmd  `cmd:"" help:"List the agents and environments, or the parameters of one."`
-}
-
 // gridArgs name a grid and its run folder.
 type gridArgs struct {
 	Grid string `arg:"" help:"The grid file."`

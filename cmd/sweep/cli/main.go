@@ -27,11 +27,30 @@ const (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Grid    gridCommands    `embed:""`
-	Slurm   slurmCommands   `embed:""`
-	Follow  followCommands  `embed:""`
-	Results resultsCommands `embed:""`
-	Serve   serveCommands   `embed:""`
+	Run   runCmd   `cmd:"" help:"Run the jobs of a grid that are not done."`
+	Plan  planCmd  `cmd:"" help:"Show a grid's configs and jobs, and what is done; run nothing."`
+	Debug debugCmd `cmd:"" help:"Run one job in the foreground, where breakpoint() works; store nothing."`
+	List  listCmd  `cmd:"" help:"List the agents and environments, or the parameters of one."`
+
+	Init   initCmd   `cmd:"" help:"Write a starter grid."`
+	Submit submitCmd `cmd:"" help:"Run the jobs of a grid that are not done, as a Slurm array."`
+	Status statusCmd `cmd:"" help:"Show which jobs are done, failed, running, queued or pending."`
+	Array  arrayCmd  `cmd:"" hidden:"" help:"What slurm/array.sh calls."`
+	Task   taskCmd   `cmd:"" hidden:"" help:"What each task of a Slurm array calls."`
+
+	Watch watchCmd `cmd:"" help:"Show a sweep live: running jobs, the leaders so far, and an ETA."`
+	Logs  logsCmd  `cmd:"" help:"Print what a job's programs printed, over all its attempts."`
+	About aboutCmd `cmd:"" help:"Tell what made a run folder's rows: versions, commits, hosts, dates and CPU time."`
+
+	Best    bestCmd    `cmd:"" help:"Rank a run folder's configs over their seeds."`
+	Report  reportCmd  `cmd:"" help:"Write a run folder's ranking and figures as one HTML page."`
+	Compare compareCmd `cmd:"" help:"Set labels side by side over environments: aggregates, a LaTeX table and figures."`
+	Export  exportCmd  `cmd:"" help:"Write a run folder as one flat table, or a job's checkpoints as one archive."`
+	Pack    packCmd    `cmd:"" help:"Merge, filter and compact run folders into a new one."`
+	Restore restoreCmd `cmd:"" help:"Write out the grids and the code that a run folder's jobs ran."`
+	Replay  replayCmd  `cmd:"" help:"Play a checkpoint, print its returns and draw a GIF."`
+
+	ServeEnv serveEnvCmd `cmd:"" help:"Play a built-in environment for another program, as JSON lines on stdin and stdout."`
 }
 
 // app is what a command's Run method is given, beside a context that a signal

@@ -16,16 +16,6 @@ import (
 	"rlsweep/results/score"
 )
 
-type resultsCommands struct {
-	Best    bestCmd    `cmd:"" help:"Rank a run folder's configs over their seeds."`
-	Report  reportCmd  `cmd:"" help:"Write a run folder's ranking and figures as one HTML page."`
-	Compare compareCmd `cmd:"" help:"Set labels side by side over environments: aggregates, a LaTeX table and figures."`
-	Export  exportCmd  `cmd:"" help:"Write a run folder as one flat table, or a job's checkpoints as one archive."`
-	Pack    packCmd    `cmd:"" help:"Merge, filter and compact run folders into a new one."`
-	Restore restoreCmd `cmd:"" help:"Write out the grids and the code that a run folder's jobs ran."`
-	Replay  replayCmd  `cmd:"" help:"Play a checkpoint, print its returns and draw a GIF."`
-}
-
 type folderArg struct {
 	Dir string `arg:"" help:"The run folder, such as runs/lander."`
 }

@@ -9,10 +9,6 @@ import (
 	"rlsweep/sweep/remote"
 )
 
-type serveCommands struct {
-	ServeEnv serveEnvCmd `cmd:"" help:"Play a built-in environment for another program, as JSON lines on stdin and stdout."`
-}
-
 type serveEnvCmd struct {
 	Env string   `arg:"" help:"The environment's name."`
 	Set []string `placeholder:"KEY=VALUE" sep:"none" help:"Set an option, such as gravity=-6."`
