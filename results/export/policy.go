@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"rlsweep/results"
+	"rlsweep/results/disk"
 	"rlsweep/results/npz"
 	"rlsweep/rl"
 	"rlsweep/scripts"
@@ -52,10 +53,7 @@ func Policy(f *results.Folder, c Checkpoint, to string) error {
 	if err != nil {
 		return err
 	}
-	return f.WriteFile(program, func(w io.Writer) error {
-		_, err := io.WriteString(w, player)
-		return err
-	})
+	return f.WriteFile(program, disk.Bytes([]byte(player)))
 }
 
 func policySource(module string) string {

@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"rlsweep/results"
+	"rlsweep/results/disk"
 	"rlsweep/sweep/internal/plan"
 )
 
@@ -98,15 +99,10 @@ func (o Order) Plan() (*plan.Plan, error) {
 	return p, readJSON(o.path(planFile), p)
 }
 
-func publishText(path, text string) error {
-	return publish(path, 0o666, func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
-		return err
-	})
-}
+func publishText(path, text string) error { return publish(path, disk.Bytes([]byte(text))) }
 
 func publishJSON(path string, value any) error {
-	return publish(path, 0o666, func(w io.Writer) error { return json.NewEncoder(w).Encode(value) })
+	return publish(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(value) })
 }
 
 func readJSON(path string, value any) error {

@@ -16,8 +16,8 @@ import (
 
 // publish makes a file appear whole. A file that is there already stays, so
 // racing writers all go on to read the same one.
-func publish(path string, mode fs.FileMode, write func(io.Writer) error) error {
-	return disk.Publish(disk.OS{}, path, disk.Options{KeepFirst: true, Executable: mode&0o100 != 0}, write)
+func publish(path string, write func(io.Writer) error) error {
+	return disk.Publish(disk.OS{}, path, disk.Options{KeepFirst: true}, write)
 }
 
 func exists(path string) bool {
@@ -41,7 +41,7 @@ func SaveProgram(runDir string) (string, error) {
 	if exists(path) {
 		return path, nil
 	}
-	return path, publish(path, 0o777, disk.Bytes(program))
+	return path, disk.Publish(disk.OS{}, path, disk.Options{KeepFirst: true, Executable: true}, disk.Bytes(program))
 }
 
 // patience is how long tasks wait for the one that is preparing their work

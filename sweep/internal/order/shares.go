@@ -36,7 +36,7 @@ func (o Order) ShareOut(ctx context.Context, divide func() (Shares, error)) erro
 		if err != nil {
 			return err
 		}
-		return publish(o.path(sharesFile), 0o666, shares.write)
+		return publish(o.path(sharesFile), shares.write)
 	})
 }
 

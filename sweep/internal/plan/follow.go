@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -83,9 +82,6 @@ func (c Catalog) Task(config *Config) map[string]string {
 	return task
 }
 
-// ValueOf reads a stored parameter as if the grid had given it.
-func ValueOf(stored json.RawMessage) Value { return valueOf(stored) }
-
 // EpisodeLimit returns the max_steps that a built-in agent has by default, in an environment with these options.
 func (c Catalog) EpisodeLimit(env string, options param.Object) (steps int, known bool) {
 	_, hasCommand := options.Get(EnvPrefix + "command")
@@ -96,7 +92,7 @@ func (c Catalog) EpisodeLimit(env string, options param.Object) (steps int, know
 	texts := map[string][]string{}
 	for _, option := range options {
 		if key, ok := strings.CutPrefix(option.Key, EnvPrefix); ok {
-			texts[key] = valueOf(option.Value).Texts
+			texts[key] = ValueOf(option.Value).Texts
 		}
 	}
 	settings := definition.Settings()

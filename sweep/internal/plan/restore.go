@@ -45,7 +45,7 @@ func (r *Resolver) resolveStored(given map[string]Value) Resolution {
 		resolution, before := r.Resolve(given), len(given)
 		for _, old := range resolution.Added {
 			if _, stored := given[old.Key]; !stored {
-				given[old.Key] = valueOf(appendValue(nil, old.Value))
+				given[old.Key] = ValueOf(appendValue(nil, old.Value))
 			}
 		}
 		if len(given) == before {
@@ -69,12 +69,13 @@ func parseParams(params string) (map[string]Value, error) {
 	}
 	given := make(map[string]Value, len(stored))
 	for _, p := range stored {
-		given[p.Key] = valueOf(p.Value)
+		given[p.Key] = ValueOf(p.Value)
 	}
 	return given, nil
 }
 
-func valueOf(raw json.RawMessage) Value {
+// ValueOf reads a stored parameter as if the grid had given it.
+func ValueOf(raw json.RawMessage) Value {
 	var items []json.RawMessage
 	if json.Unmarshal(raw, &items) != nil {
 		items = []json.RawMessage{raw}
