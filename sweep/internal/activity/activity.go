@@ -14,12 +14,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
 	"rlsweep/results"
 	"rlsweep/results/disk"
+	"rlsweep/slurm"
 )
 
 const (
@@ -154,9 +154,8 @@ func (r *Reporter) report() Report {
 	report := r.current()
 	report.Run, report.PID, report.Time = filepath.Base(r.path), os.Getpid(), time.Now()
 	report.Host, _ = os.Hostname()
-	if array := os.Getenv("SLURM_ARRAY_JOB_ID"); array != "" {
-		report.Task = array + "_" + os.Getenv("SLURM_ARRAY_TASK_ID")
-		report.Restarts, _ = strconv.Atoi(os.Getenv("SLURM_RESTART_COUNT"))
+	if task, restarts, err := slurm.CurrentTask(); err == nil {
+		report.Task, report.Restarts = task.Name(), restarts
 	}
 	if text, err := json.Marshal(report); err == nil {
 		_ = r.folder.Publish(r.path, disk.Options{Unsynced: true}, disk.Bytes(text))

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"rlsweep/results"
+	"rlsweep/slurm"
 )
 
 // patience is how long another program gets to say its version.
@@ -25,8 +26,8 @@ var thisProcess = sync.OnceValue(func() results.Attempt {
 	a := results.Attempt{Commit: builtFrom(), UserCommit: userCommit(), SlurmJob: os.Getenv("SLURM_JOB_ID")}
 	a.Host, _ = os.Hostname()
 	a.Processor = strings.TrimSpace(cpuid.CPU.BrandName + " (" + runtime.GOOS + "/" + runtime.GOARCH + ")")
-	if array := os.Getenv("SLURM_ARRAY_JOB_ID"); array != "" {
-		a.SlurmJob = array + "_" + os.Getenv("SLURM_ARRAY_TASK_ID")
+	if task, _, err := slurm.CurrentTask(); err == nil {
+		a.SlurmJob = task.Name()
 	}
 	return a
 })
