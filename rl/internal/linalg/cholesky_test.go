@@ -11,8 +11,10 @@ import (
 
 func positiveDefinite(r *rand.Rand, n int) fenced[float64] {
 	a := newFenced[float64](r, n, n)
-	Mirror(a.Matrix)
 	for i := range n {
+		for j := range i {
+			a.Row(i)[j] = a.Row(j)[i]
+		}
 		a.Row(i)[i] = 2 + 2*math.Sqrt(float64(n))
 	}
 	return a

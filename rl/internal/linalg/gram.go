@@ -28,19 +28,6 @@ func MulUpper(c Matrix[float64], alpha float64, a Matrix[float64], opA Op, b Mat
 	p.run()
 }
 
-// Mirror copies a square matrix's upper triangle to its lower one.
-func Mirror(m Matrix[float64]) {
-	mustFit(m.Rows == m.Cols)
-	if m.Rows < 2 {
-		return
-	}
-	half := m.Rows / 2
-	rest := m.Rows - half
-	Mirror(m.View(0, 0, half, half))
-	Transpose(m.View(half, 0, rest, half), m.View(0, half, half, rest))
-	Mirror(m.View(half, half, rest, rest))
-}
-
 // selection is a list of rows, or with no list all of them.
 type selection struct {
 	list []int

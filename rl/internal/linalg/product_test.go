@@ -70,18 +70,6 @@ func testGram[T Float](t *testing.T) {
 	})
 }
 
-func TestMirrorMakesAMatrixSymmetric(t *testing.T) {
-	r := newRand()
-	for _, n := range edges {
-		m := newFenced[float64](r, n, n)
-		before := m.clone()
-		Mirror(m.Matrix)
-		for i, got := range m.values(t) {
-			checkNear(t, "an element", got, before.Row(min(i/n, i%n))[max(i/n, i%n)], 0)
-		}
-	}
-}
-
 func TestPassesMultiplyListedRows(t *testing.T) {
 	inBothPrecisions(t, testPasses[float32], testPasses[float64])
 }
