@@ -25,7 +25,7 @@ import (
 var ErrRefused = runner.ErrRefused
 
 // Shard is one of Count equal shares of a grid's jobs, whatever is done. The zero
-// value is all of them.
+// value is all of them. It is a type apart from plan's, which is stored as a JSON object, not as text.
 type Shard struct {
 	Index, Count int
 }
