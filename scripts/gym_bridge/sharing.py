@@ -16,6 +16,8 @@ from typing import Any
 ALLOCATORS_THREAD = "jemalloc_bg_thd\n"
 # Their variables are not the environment's. sitecustomize is the hook that notes which files a job reads.
 NOT_THE_USERS = ("gymnasium", "numpy", "sitecustomize")
+# As a pickle names them.
+GENERATORS_MODULES = (b"numpy.random", b"\x06random")
 
 
 def holdings() -> set[str]:
@@ -75,6 +77,8 @@ def digest_variables(prefix: str, owner: Any) -> dict[str, str]:
 
 def digest(value: Any) -> str:
     try:
-        return hashlib.sha256(pickle.dumps(value)).hexdigest()
+        pickled = pickle.dumps(value)
     except Exception:  # noqa: BLE001 - pickling runs the user's code
         return str(id(value))
+    holds_generator = any(module in pickled for module in GENERATORS_MODULES)
+    return ("generator " if holds_generator else "") + hashlib.sha256(pickled).hexdigest()

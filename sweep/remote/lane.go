@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"strings"
 
 	"rlsweep/physics"
 )
@@ -174,6 +175,16 @@ func Variables(env physics.Env) (digests map[string]string, err error) {
 		err = json.Unmarshal(reply, &digests)
 	}
 	return digests, err
+}
+
+// HoldGenerator reports whether any of the [Variables] holds a random generator.
+func HoldGenerator(digests map[string]string) bool {
+	for _, digest := range digests {
+		if strings.HasPrefix(digest, "generator ") {
+			return true
+		}
+	}
+	return false
 }
 
 // ProcessID names the process under which the worker, its parent and all that they started run.

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -110,10 +111,21 @@ func TestInteropImportingPandasLeavesAParentFitToFork(t *testing.T) {
 }
 
 func TestInteropSeedsDoNotShareTheNoiseOfAnUnseededGenerator(t *testing.T) {
-	b := newHabitsBench(t, `{seeds: 2, params: {agent: random, env: "gym:habits:Walk", env.habit: gambles, episodes: 16}}`)
-	b.run("out", "-j", "1")
-	if returns := slices.Collect(maps.Values(b.returns("out"))); slices.Equal(returns[0], returns[1]) {
-		t.Errorf("both seeds have the returns %v", returns[0])
+	const drawsLate = `import random, numpy, gymnasium, habits
+UNSEEDED = [%s]
+class Gamble(habits.Walk):
+    def step(self, action):
+        observation, _, *rest = super().step(action)
+        return observation, UNSEEDED[0].random() if self.age > 150 else 0.0, *rest
+gymnasium.register("Gamble", Gamble)
+`
+	for _, generator := range []string{"numpy.random.default_rng()", "random.Random()"} {
+		b := newHabitsBench(t, `{seeds: 2, params: {agent: random, env: "gym:gambles:Gamble", episodes: 16}}`)
+		b.write("gambles.py", fmt.Sprintf(drawsLate, generator))
+		b.run("out", "-j", "1")
+		if returns := slices.Collect(maps.Values(b.returns("out"))); slices.Equal(returns[0], returns[1]) {
+			t.Errorf("with %s, both seeds have the returns %v", generator, returns[0])
+		}
 	}
 }
 

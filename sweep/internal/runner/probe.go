@@ -61,6 +61,9 @@ func (p *prober) run(ctx context.Context, gym bool) probeReport {
 	}
 	if gym {
 		p.report.Obstacle = p.playInPairs(ctx)
+		if p.report.Obstacle == "" && remote.HoldGenerator(p.variables) { // which it may draw from too seldom for a probe
+			p.report.Obstacle = "it keeps a random generator in a module or class"
+		}
 		p.report.Shares = p.report.Obstacle == ""
 	}
 	if !p.report.Shares {

@@ -17,7 +17,6 @@ with open("imports", "a") as imports:
 
 MADE: list[int] = []
 TOTALS = {"steps": 0}
-UNSEEDED = np.random.default_rng()
 
 
 class Walk(gym.Env[Any, Any]):
@@ -54,9 +53,6 @@ class Walk(gym.Env[Any, Any]):
         elif self.habit == "counts":
             TOTALS["steps"] += 1
             reward += TOTALS["steps"] > 300
-        elif self.habit == "gambles":
-            noise = UNSEEDED.random()
-            reward = noise if late else 0.0
         elif self.habit == "crashes" and late:
             ctypes.string_at(0)
         elif self.habit == "hangs" and late:
