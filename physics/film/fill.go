@@ -17,7 +17,7 @@ func fill(frame *image.Paletted, outline [][2]float64, colour uint8) {
 		crossings = crossings[:0]
 		for i, a := range outline {
 			if b := outline[(i+1)%len(outline)]; (a[1] > y) != (b[1] > y) {
-				crossings = append(crossings, a[0]+(y-a[1])/(b[1]-a[1])*(b[0]-a[0]))
+				crossings = append(crossings, a[0]+float64((y-a[1])/(b[1]-a[1])*(b[0]-a[0])))
 			}
 		}
 		slices.Sort(crossings)

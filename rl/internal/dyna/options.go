@@ -45,7 +45,7 @@ func (s space) options(outputs matrix, rng *rand.Rand) []matrix {
 	s.chooseAll(plus, plus)
 	s.chooseAll(minus, minus)
 	for j := range leap.Cols {
-		leap.Row(rng.IntN(s.size))[j] = float32(2*rng.Float32()) - 1
+		leap.Row(rng.IntN(s.size))[j] = float32(2*float32(rng.Float32())) - 1
 	}
 	return []matrix{own, plus, minus, leap}
 }
