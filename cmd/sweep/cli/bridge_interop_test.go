@@ -146,14 +146,15 @@ variants:
 	start := time.Now()
 	b.run("unbroken", "-j", "2")
 	whole, random := time.Since(start), rand.New(rand.NewPCG(3, 0))
-	// A snapshot shows that the jobs are past their start, however slow that is.
-	for range 3 {
+	// A snapshot shows that the jobs are past their start, however slow that is. The first
+	// cut follows it at once, or the jobs could end before any cut.
+	for cut := range 3 {
 		command := b.command("run", "cut", "-j", "2")
 		b.must(command.Start())
 		for began := time.Now(); len(b.snapshots("cut")) == 0 && time.Since(began) < 10*whole; {
 			time.Sleep(5 * time.Millisecond)
 		}
-		time.Sleep(time.Duration(random.Float64() * float64(whole) / 4))
+		time.Sleep(time.Duration(random.Float64() * float64(cut) * float64(whole) / 8))
 		_ = command.Process.Kill() // it may have ended
 		_ = command.Wait()
 		if len(b.snapshots("cut")) == 0 {
