@@ -14,6 +14,9 @@
 //     towards the actions that did best (options.go). The same regression learns the value
 //     of what follows a rollout.
 //
+// Two kinds of task have a reward that says too little: those with a goal to find
+// (novelty.go), and those of keeping a balance (balance.go).
+//
 // The regressions are those of package machine, whose matrices have a column for each
 // state. docs/dyna.md describes each step, and the devices that the key "without" turns off.
 package dyna
@@ -46,13 +49,15 @@ type progress struct {
 	replay   decisions
 
 	record record
-	seen   int // decisions ever stored
+	seen   int       // decisions ever stored
+	origin []float32 // the mean first state of the episodes
 
-	seeking bool // the actor was last trained to find new states
-	lessons lessons
-	actor   *machine.Machine // its outputs are the value, and then one for each number of a control
-	policy  *policy
-	carried matrix // states at which rollouts stopped, and the next ones start
+	seeking   bool // the actor was last trained to find new states
+	balancing bool // or to stay near the origin
+	lessons   lessons
+	actor     *machine.Machine // its outputs are the value, and then one for each number of a control
+	policy    *policy
+	carried   matrix // states at which rollouts stopped, and the next ones start
 }
 
 // lessons are what a round's regressions pass on to the next round's.
@@ -65,6 +70,7 @@ type lessons struct {
 func (s *settings) New(job rl.Job) rl.Agent {
 	a := &agent{settings: *s, job: job, space: spaceOf(job.Env), dims: job.Env.ObservationSize}
 	a.hold = s.actionRepeat
+	a.origin = make([]float32, a.dims)
 	a.training.control = make([]float64, a.space.size)
 	a.evaluating.control = make([]float64, a.space.size)
 	return a

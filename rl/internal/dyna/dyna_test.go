@@ -83,6 +83,7 @@ func TestItLearnsInAHandfulOfEpisodes(t *testing.T) {
 		bar      float64
 	}{
 		{"Pendulum-v1", 10, -400},            // random play scores −1200
+		{"InvertedPendulum-v5", 15, 900},     // random play scores 5
 		{"MountainCarContinuous-v0", 10, 80}, // standing still scores 0
 		{"LunarLander-v3", 20, 50},           // random play scores −180
 	} {

@@ -89,7 +89,7 @@ func (a *agent) isBold(x *experience) bool {
 // eventLabels returns a row for each output.
 func (a *agent) eventLabels(x *experience) [][]float32 {
 	labels, nexts := [][]float32{x.bad, x.good}, x.all.nexts()
-	if a.uses(blame) {
+	if a.uses(blame) && !a.balancing {
 		labels[badOutput] = blamed(x)
 	}
 	for _, i := range x.switches {

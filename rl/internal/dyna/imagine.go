@@ -79,6 +79,7 @@ func (r *rollouts) run(states, controls matrix) {
 	for _, draws := range r.draws {
 		r.happen(draws)
 		r.move()
+		r.stray()
 		r.earn(weight)
 		r.actor.Predict(r.outputs, r.state)
 		r.space.chooseAll(r.control, machine.Rows(r.outputs, 1, r.space.size))

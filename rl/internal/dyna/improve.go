@@ -104,7 +104,7 @@ func (a *agent) practise(r *rollouts, starts matrix, rng *rand.Rand) (targets ma
 func (a *agent) carryOver(stops matrix, alive []float32, rng *rand.Rand) {
 	var list []int
 	for j, chance := range alive {
-		if a.uses(carry) && rng.Float32() < carryShare*chance {
+		if a.uses(carry) && !a.balancing && rng.Float32() < carryShare*chance {
 			list = append(list, j)
 		}
 	}

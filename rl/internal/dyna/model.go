@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rlsweep/rl/internal/dyna/internal/machine"
+	"rlsweep/rl/internal/linalg"
 )
 
 const (
@@ -22,6 +23,8 @@ type model struct {
 	dynamics dynamics
 	reward   reward
 	events   events
+
+	strayScales []linalg.Ramp // nil unless the task is one of balancing
 }
 
 // experience is the replay, sorted for the fits.
@@ -72,6 +75,10 @@ func sum(values []float32) (total float32) {
 func (a *agent) fitModel(ctx context.Context, rng *rand.Rand) (m *model, err error) {
 	x := a.experience()
 	m = &model{}
+	a.balancing = a.uses(balance) && isBalancing(x)
+	if a.balancing {
+		m.strayScales = a.strayScales(x)
+	}
 	if m.dynamics, err = a.fitDynamics(x, rng); err != nil {
 		return nil, err
 	}

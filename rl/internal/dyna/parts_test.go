@@ -72,6 +72,46 @@ func TestAGustIsAnErrorThatLastsWhileNoSwitchIsOn(t *testing.T) {
 	}
 }
 
+func TestOnlySteadyPayAndBadEndingsMakeABalancingTask(t *testing.T) {
+	for _, c := range []struct {
+		rewards   []float32
+		bad, good float32
+		want      bool
+	}{
+		{[]float32{1, 1, 1}, 1, 0, true},
+		{[]float32{9.3, 9.1, 8.6}, 1, 0, true},
+		{[]float32{1, 1, 1}, 0, 0, false},
+		{[]float32{1, 1, 1}, 1, 1, false},
+		{[]float32{1, 2, 3}, 1, 0, false},
+		{[]float32{0, 0, 0}, 1, 0, false},
+		{[]float32{-1, -1, -1}, 1, 0, false},
+	} {
+		x := &experience{going: walk(3, 1), bad: []float32{c.bad}, good: []float32{c.good}}
+		for j, reward := range c.rewards {
+			x.going[j].reward = reward
+		}
+		if isBalancing(x) != c.want {
+			t.Errorf("%+v gives %v", c, !c.want)
+		}
+	}
+}
+
+func TestTheRiskOfStrayingGrowsWithTheSquareUpToALimit(t *testing.T) {
+	a := &agent{dims: 1, progress: progress{origin: make([]float32, 1)}}
+	for _, first := range []float64{9, 11} {
+		a.noteStart([]float64{first})
+		a.record.endEpisode()
+	}
+	r := a.newRollouts(&model{strayScales: a.strayScales(&experience{all: walk(2, 4)})}) // a deviation of 2
+	copy(r.state.Row(0), []float32{10, 12, 6, 1000})
+	r.stray()
+	for lane, squared := range []float64{0, 1, 4, farthestStray * farthestStray} {
+		if got := float64(r.chances.Row(badOutput)[lane]); !(math.Abs(got-strayRisk*squared) < 1e-6) {
+			t.Errorf("at %g the risk is %g, want %g", r.state.Row(0)[lane], got, strayRisk*squared)
+		}
+	}
+}
+
 func TestOnlyASteadyBestIsFlawless(t *testing.T) {
 	for _, c := range []struct {
 		before, since []float64 // the last round

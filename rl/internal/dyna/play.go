@@ -42,6 +42,9 @@ func (h *held) isAllowed(mask []bool) bool {
 }
 
 func (a *agent) Act(step *rl.Step) {
+	if step.Elapsed == 0 {
+		a.noteStart(step.Observation)
+	}
 	if a.training.renew(step, a.hold) {
 		a.prefer(a.training.control, step.Observation)
 		a.explore(a.training.control, step.Rand)
@@ -74,6 +77,9 @@ func (a *agent) explore(outputs []float64, rng *rand.Rand) {
 		a.space.draw(outputs, rng)
 	case !a.space.discrete():
 		size := a.dither * math.Sqrt(min(1, ditherDecisions/float64(a.seen)))
+		if a.balancing {
+			size *= balancingDither
+		}
 		a.space.choose(outputs, nil)
 		for i := range outputs {
 			outputs[i] += float64(size * exact.Normal(rng))

@@ -24,6 +24,7 @@ type device string
 
 const (
 	noDevice device = "none"
+	balance  device = "balance"
 	blame    device = "blame"
 	boldness device = "boldness"
 	novelty  device = "novelty"
@@ -35,7 +36,7 @@ const (
 	variety  device = "variety"
 )
 
-var devices = []device{noDevice, blame, boldness, novelty, switches, metric, carry, gusts, variety, rest}
+var devices = []device{noDevice, balance, blame, boldness, novelty, switches, metric, carry, gusts, variety, rest}
 
 type settings struct {
 	reg, gamma                float64
