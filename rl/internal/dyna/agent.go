@@ -53,7 +53,7 @@ type progress struct {
 	origin []float32 // the mean first state of the episodes
 
 	seeking   bool // the actor was last trained to find new states
-	balancing bool // or to stay near the origin
+	balancing bool // or to keep a balance
 	lessons   lessons
 	actor     *machine.Machine // its outputs are the value, and then one for each number of a control
 	policy    *policy

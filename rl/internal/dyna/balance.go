@@ -1,33 +1,37 @@
 package dyna
 
 import (
+	"math"
+	"slices"
+
 	"rlsweep/rl/internal/dyna/internal/machine"
 	"rlsweep/rl/internal/linalg"
 )
 
-// A balancing task pays about the same for every step, and can only end badly. Its reward
-// and its odds are flat until just before a fall, so nothing in them opposes a slow drift.
-// Rollouts therefore run a small risk that grows with their distance from the origin,
-// which is the mean of the episodes' first states.
+// A balancing task pays about the same positive reward for every step, and can only end
+// badly. An agent that balances sees few states, and learns little of how to recover.
+// So it has more dither, and carries no rollout over, as all would stop in one place. Nor
+// does it pass blame back: a fall is gradual, and the states before it could have been saved.
 //
-// An agent that balances seldom leaves the origin, and learns little of how to get back.
-// So it has more dither, and carries no rollout over, as all would stop there. Nor does it
-// pass blame back: a fall is gradual, and the states before it could have been saved.
+// If the reward never varies, nothing opposes a slow drift either. Rollouts then run a
+// small risk that grows with their distance from the origin, the mean of the first states.
 
 const (
 	// steadyShare bounds the spread of a balancing task's rewards, as a share of their mean.
 	steadyShare = 0.1
-	// strayRisk is the chance of a bad ending at one standard deviation from the origin.
+	// balancingDither multiplies the dither of continuous actions.
+	balancingDither = 1.5
+	// strayRisk is a decision's chance of a bad ending if each observation is one standard
+	// deviation from the origin.
 	strayRisk = 0.01
 	// The risk stops growing at so many standard deviations.
 	farthestStray = 5
-	// balancingDither multiplies the dither of continuous actions.
-	balancingDither = 1.5
 )
 
+// isBalancing waits for enough endings that the search for novelty is over.
 func isBalancing(x *experience) bool {
 	usual, spread := machine.Moments(x.going.rewards())
-	return spread < steadyShare*usual && sum(x.bad) > 0 && sum(x.good) == 0
+	return spread < steadyShare*usual && int(sum(x.bad)) >= endingsSought && sum(x.good) == 0
 }
 
 // noteStart takes an episode's first state into the origin.
@@ -37,15 +41,23 @@ func (a *agent) noteStart(observation []float64) {
 	}
 }
 
-// strayScales returns, for each observation that varies, its distance from the origin in
-// standard deviations.
+// strayScales returns a ramp for each observation, whose square is its part of the risk.
+// It returns none if the reward varies, as the risk would outweigh what that asks for.
 func (a *agent) strayScales(x *experience) []linalg.Ramp {
-	states, scales := x.all.states(), make([]linalg.Ramp, a.dims)
-	for i, origin := range a.origin {
+	if rewards := x.going.rewards(); slices.Min(rewards) != slices.Max(rewards) {
+		return nil
+	}
+	states, spreads := x.all.states(), map[int]float32{}
+	for i := range states.Rows {
 		if _, spread := machine.Moments(states.Row(i)); spread > 1e-6 {
-			reach := float32(farthestStray * spread)
-			scales[i] = linalg.Ramp{Low: origin - reach, High: origin + reach, Slope: 1 / spread, Offset: -origin / spread}
+			spreads[i] = spread
 		}
+	}
+	scales := make([]linalg.Ramp, states.Rows)
+	for i, spread := range spreads {
+		origin, reach := a.origin[i], float32(farthestStray*spread)
+		slope := float32(math.Sqrt(strayRisk/float64(len(spreads)))) / spread
+		scales[i] = linalg.Ramp{Low: origin - reach, High: origin + reach, Slope: slope, Offset: -origin * slope}
 	}
 	return scales
 }
@@ -56,7 +68,6 @@ func (r *rollouts) stray() {
 	for i := range r.strayScales {
 		r.strayScales[i].Apply(r.spare, r.state.Row(i))
 		linalg.Multiply(r.spare, r.spare, r.spare)
-		linalg.Scale(r.spare, strayRisk/float32(len(r.strayScales)), r.spare)
 		for lane, risk := range r.spare {
 			bad[lane] += float32(risk * (1 - bad[lane]))
 		}

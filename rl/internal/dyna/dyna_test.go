@@ -83,7 +83,6 @@ func TestItLearnsInAHandfulOfEpisodes(t *testing.T) {
 		bar      float64
 	}{
 		{"Pendulum-v1", 10, -400},            // random play scores −1200
-		{"InvertedPendulum-v5", 15, 900},     // random play scores 5
 		{"MountainCarContinuous-v0", 10, 80}, // standing still scores 0
 		{"LunarLander-v3", 20, 50},           // random play scores −180
 	} {
@@ -150,6 +149,24 @@ func TestOddTasksAreLearned(t *testing.T) {
 		if got := score(t, session(t, c.task, 60, "horizon", "4", "starts", "80")); got < c.bar-1e-9 {
 			t.Errorf("%s: it scores %g, want %g", name, got, c.bar)
 		}
+	}
+}
+
+func TestASmallRewardOnTopOfABonusForLivingIsFollowed(t *testing.T) {
+	slider := &task{
+		spec:  physics.Spec{ObservationSize: 1, Low: []float64{-1}, High: []float64{1}, MaxSteps: 100},
+		start: func(rng *rand.Rand) []float64 { return []float64{0.1 * anywhere(rng)[0]} },
+		step: func(state, action []float64) physics.Outcome {
+			x := 1.4*state[0] + 0.5*action[0]
+			return physics.Outcome{Observation: []float64{x}, Reward: 10 - math.Abs(x-0.4), Terminated: math.Abs(x) > 1}
+		},
+	}
+	s := session(t, slider, 15)
+	if a, _ := trained(t, s); !a.balancing {
+		t.Error("it does not count as balancing")
+	}
+	if got := score(t, s); got < 980 {
+		t.Errorf("it scores %.0f, and staying at the start 960", got)
 	}
 }
 

@@ -24,7 +24,7 @@ type model struct {
 	reward   reward
 	events   events
 
-	strayScales []linalg.Ramp // nil unless the task is one of balancing
+	strayScales []linalg.Ramp // nil unless only a fall tells the states apart
 }
 
 // experience is the replay, sorted for the fits.

@@ -78,13 +78,13 @@ func TestOnlySteadyPayAndBadEndingsMakeABalancingTask(t *testing.T) {
 		bad, good float32
 		want      bool
 	}{
-		{[]float32{1, 1, 1}, 1, 0, true},
-		{[]float32{9.3, 9.1, 8.6}, 1, 0, true},
-		{[]float32{1, 1, 1}, 0, 0, false},
-		{[]float32{1, 1, 1}, 1, 1, false},
-		{[]float32{1, 2, 3}, 1, 0, false},
-		{[]float32{0, 0, 0}, 1, 0, false},
-		{[]float32{-1, -1, -1}, 1, 0, false},
+		{[]float32{1, 1, 1}, 3, 0, true},
+		{[]float32{9.3, 9.1, 8.6}, 3, 0, true},
+		{[]float32{1, 1, 1}, 2, 0, false},
+		{[]float32{1, 1, 1}, 3, 1, false},
+		{[]float32{1, 2, 3}, 3, 0, false},
+		{[]float32{0, 0, 0}, 3, 0, false},
+		{[]float32{-1, -1, -1}, 3, 0, false},
 	} {
 		x := &experience{going: walk(3, 1), bad: []float32{c.bad}, good: []float32{c.good}}
 		for j, reward := range c.rewards {
@@ -97,17 +97,21 @@ func TestOnlySteadyPayAndBadEndingsMakeABalancingTask(t *testing.T) {
 }
 
 func TestTheRiskOfStrayingGrowsWithTheSquareUpToALimit(t *testing.T) {
-	a := &agent{dims: 1, progress: progress{origin: make([]float32, 1)}}
+	a := &agent{dims: 3, progress: progress{origin: make([]float32, 3)}}
 	for _, first := range []float64{9, 11} {
-		a.noteStart([]float64{first})
+		a.noteStart([]float64{first, 0, 7})
 		a.record.endEpisode()
 	}
-	r := a.newRollouts(&model{strayScales: a.strayScales(&experience{all: walk(2, 4)})}) // a deviation of 2
+	// Two observations have a deviation of 2, and the third is constant.
+	seen := decisions{{input: []float32{0, 0, 7}, next: a.origin}, {input: []float32{4, 4, 7}, next: a.origin}}
+	r := a.newRollouts(&model{strayScales: a.strayScales(&experience{all: seen, going: seen})})
 	copy(r.state.Row(0), []float32{10, 12, 6, 1000})
+	machine.Fill(r.chances.Row(badOutput), 0.5)
 	r.stray()
 	for lane, squared := range []float64{0, 1, 4, farthestStray * farthestStray} {
-		if got := float64(r.chances.Row(badOutput)[lane]); !(math.Abs(got-strayRisk*squared) < 1e-6) {
-			t.Errorf("at %g the risk is %g, want %g", r.state.Row(0)[lane], got, strayRisk*squared)
+		got, want := float64(r.chances.Row(badOutput)[lane]), 0.5+0.5*strayRisk*squared/2
+		if !(math.Abs(got-want) < 1e-6) {
+			t.Errorf("at %g the chance is %g, want %g", r.state.Row(0)[lane], got, want)
 		}
 	}
 }
