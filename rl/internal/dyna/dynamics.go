@@ -19,8 +19,7 @@ const (
 type dynamics struct {
 	*machine.Machine
 	bounds []linalg.Ramp // of the states that a rollout may reach
-	gusts  matrix
-	loss   float32 // the median squared error, over the mean squared change
+	loss   float32       // the median squared error, over the mean squared change
 }
 
 // causes returns the inputs of the dynamics: the state, the control, and the next switches.
@@ -56,9 +55,6 @@ func (a *agent) fitDynamics(x *experience, rng *rand.Rand) (dynamics, error) {
 		input.Low = min(input.Low, slices.Min(nexts.Row(i)))
 		input.High = max(input.High, slices.Max(nexts.Row(i)))
 		d.bounds = append(d.bounds, linalg.Clamp(input.Low, input.High))
-	}
-	if a.uses(gusts) {
-		d.gusts = findGusts(d.Machine, x)
 	}
 	return d, nil
 }

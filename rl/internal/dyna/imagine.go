@@ -21,9 +21,7 @@ type rollouts struct {
 	space    space
 	discount float32
 
-	// All the options of a start share its luck: its gust, and the draws that decide the
-	// switches at each decision.
-	gusts matrix
+	// All the options of a start share the draws that decide the switches at each decision.
 	draws []matrix
 
 	// causes are the state, the control and the next switches. input is the first two.
@@ -34,7 +32,7 @@ type rollouts struct {
 	value []float32
 
 	changes, chances, pay, outputs matrix
-	potential, exposed, spare      []float32
+	potential, spare               []float32
 }
 
 func (a *agent) newRollouts(m *model) *rollouts {
@@ -47,7 +45,7 @@ func (a *agent) newRollouts(m *model) *rollouts {
 		outputs: machine.New(1+a.space.size, lanes),
 
 		alive: make([]float32, lanes), value: make([]float32, lanes),
-		potential: make([]float32, lanes), exposed: make([]float32, lanes), spare: make([]float32, lanes),
+		potential: make([]float32, lanes), spare: make([]float32, lanes),
 	}
 	r.input = machine.Rows(r.causes, 0, a.dims+a.space.size)
 	r.switches = machine.Rows(r.causes, r.input.Rows, len(m.events.switches))
@@ -59,7 +57,6 @@ func (a *agent) newRollouts(m *model) *rollouts {
 }
 
 func (r *rollouts) drawLuck(rng *rand.Rand) {
-	r.drawGusts(rng)
 	for _, draws := range r.draws {
 		for j := range draws.Data {
 			draws.Data[j] = rng.Float32()
@@ -94,7 +91,6 @@ func (r *rollouts) run(states, controls matrix) {
 func (r *rollouts) move() {
 	r.dynamics.Predict(r.changes, r.causes)
 	linalg.Axpy(r.state.Data[:len(r.changes.Data)], 1, r.changes.Data)
-	r.blow()
 	for i := range r.dynamics.bounds {
 		r.dynamics.bounds[i].Apply(r.state.Row(i), r.state.Row(i))
 	}

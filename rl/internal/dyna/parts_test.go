@@ -54,24 +54,6 @@ func TestBlameFadesBackAlongOnePath(t *testing.T) {
 	}
 }
 
-func TestAGustIsAnErrorThatLastsWhileNoSwitchIsOn(t *testing.T) {
-	var path decisions
-	state := []float32{0, 0}
-	for _, next := range [][]float32{{2, 0}, {5, 0}, {4, 0}, {1, 0}, {0, 1}} {
-		path = append(path, decision{input: slices.Concat(state, []float32{1}), next: next})
-		state = next
-	}
-	x := &experience{going: slices.Concat(path, path[:1]), switches: []int{1}}
-	basis, err := machine.NewBasis(machine.Form{Landmarks: 2, Width: 1}, causes(x.going, x.switches), matrix{}, newRand())
-	if err != nil {
-		t.Fatal(err)
-	}
-	still := basis.Machine(machine.New(2, basis.Size())) // so each change is an error
-	if got, want := findGusts(still, x).Row(0), []float32{2, 0, -1}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
 func TestOnlySteadyPayAndBadEndingsMakeABalancingTask(t *testing.T) {
 	for _, c := range []struct {
 		rewards   []float32

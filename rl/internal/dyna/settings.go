@@ -31,12 +31,11 @@ const (
 	switches device = "switches"
 	metric   device = "metric"
 	carry    device = "carry"
-	gusts    device = "gusts"
 	rest     device = "rest"
 	variety  device = "variety"
 )
 
-var devices = []device{noDevice, balance, blame, boldness, novelty, switches, metric, carry, gusts, variety, rest}
+var devices = []device{noDevice, balance, blame, boldness, novelty, switches, metric, carry, variety, rest}
 
 type settings struct {
 	reg, gamma                float64

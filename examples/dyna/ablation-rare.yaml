@@ -1,0 +1,9 @@
+# Two devices of kernel-dyna that guard against rare failures, and so need many seeds.
+name: dyna-ablation-rare
+seeds: {from: 7000, n: 120}
+params:
+  agent: kernel-dyna
+  eval_episodes: 20
+variants:
+  - {env: Pendulum-v1, episodes: 10, without: [none, variety]}
+  - {env: InvertedPendulum-v5, episodes: 15, without: [none, balance]}
