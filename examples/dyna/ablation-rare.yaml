@@ -1,4 +1,4 @@
-# Two devices of kernel-dyna that guard against rare failures, and so need many seeds.
+# The devices of kernel-dyna whose effects are small or rare, and so need many seeds.
 name: dyna-ablation-rare
 seeds: {from: 7000, n: 120}
 params:
@@ -7,3 +7,5 @@ params:
 variants:
   - {env: Pendulum-v1, episodes: 10, without: [none, variety]}
   - {env: InvertedPendulum-v5, episodes: 15, without: [none, balance]}
+  - {env: LunarLander-v3, episodes: 30, without: [none, blame]}
+  - {env: Acrobot-v1, episodes: 10, without: [none, carry]}
