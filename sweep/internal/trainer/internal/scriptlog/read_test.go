@@ -86,6 +86,9 @@ func TestMonitorFiles(t *testing.T) {
 	check(t, []example{
 		{name: "in time order", source: monitor, want: "1.5 in 5, 1s; 9 in 3 map[is_success:1], 2s; 2.5 in 7, 1s",
 			files: files{"logs/0.monitor.csv": monitored, "logs/1.monitor.csv": "#{\"t_start\": 102.5}\nr,l,t,is_success,goal\n9,3,0.5,True,\"[1,\n2]\"\n", "logs/2.monitor.csv": "#{}\nr,l,t\n"}},
+		{name: "with carriage returns alone", source: monitor, want: both, files: files{"monitor.csv": strings.NewReplacer("\r\n", "\r", "\n", "\r").Replace(monitored)}},
+		{name: "with those after its opening", source: monitor, want: both, files: files{"monitor.csv": strings.ReplaceAll(monitored, "\r\n", "\r")}},
+		{name: "with those doubled", source: monitor, want: both, files: files{"monitor.csv": strings.ReplaceAll(monitored, "\r", "\r\r")}},
 		{name: "appended to", source: monitor, want: both + "; 3 in 1, 0s", files: files{"monitor.csv": monitored + "3,1,0.5\n"}},
 		{name: "evaluated", source: monitor, want: both + "; after 4: 2 in 6; after 12: 4 in 8", note: "leaves out test.monitor.csv",
 			files: files{"monitor.csv": monitored, "test.monitor.csv": "#{}\nr,l,t\n1,5,1\n2,6,2\n3,7,3\n4,8,4\n", "best/evaluations.npz": evaluations.String()}},
@@ -209,4 +212,15 @@ func TestALogIsFollowedByteByByte(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestCarriageReturnsEndLinesIfOneEndsTheHeader(t *testing.T) {
+	const both = "1 in 2, 0s; 3 in 4, 0s"
+	csv := Source{Format: CSV}
+	check(t, []example{
+		{name: "alone", source: csv, want: both, files: files{"log.csv": "A title\rnote,return,steps\r\"a\rb\",1,2\r,3,4\r"}},
+		{name: "pasted into rows", source: csv, want: both, files: files{"log.csv": "return,steps\n1\r,2\n3\r,4\n"}},
+		{name: "over many windows", source: csv, want: "1 in 2, 0s" + strings.Repeat("; 3 in 4, 0s", 9000), files: files{"log.csv": "return,steps\r1,2\r" + strings.Repeat("3,4\r", 9000)}},
+		{name: "with a bad row", source: csv, fault: "in line 3", files: files{"log.csv": "return,steps\r1,2\r3,4,5\r"}},
+	})
 }

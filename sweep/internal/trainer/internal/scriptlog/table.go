@@ -23,6 +23,7 @@ type table struct {
 	columns   []int32 // nil until the header; -1 for one that is not read
 	clock     int     // the column of times, or -1
 	lines     int
+	endsInCR  bool // the header's line had a carriage return for its end, and no line feed
 }
 
 func newTable(s Source) parser { return &table{source: s, clock: -1} }
@@ -31,12 +32,15 @@ var delimiters = []rune{',', ';', '\t', '|', ' '}
 
 func (t *table) parse(part []byte, last bool, emit func(scalar)) (taken int, err error) {
 	for taken < len(part) {
-		line, ended := t.nextRecord(part[taken:])
+		line, ended := t.nextRecord(part[taken:], last)
 		if !ended && !last {
 			break
 		}
 		t.lines += max(1, bytes.Count(line, []byte("\n")))
 		text := strings.Trim(strings.TrimPrefix(string(line), "\uFEFF"), " \r\n")
+		if t.columns == nil {
+			t.endsInCR = bytes.HasSuffix(line, []byte("\r"))
+		}
 		if err := t.readLine(text, ended, emit); err != nil {
 			return taken, err
 		}
@@ -45,13 +49,19 @@ func (t *table) parse(part []byte, last bool, emit func(scalar)) (taken int, err
 	return taken, nil
 }
 
-// nextRecord returns a line, or several if a quoted field spans them.
-func (t *table) nextRecord(text []byte) (record []byte, ended bool) {
+// nextRecord returns a line, or several if a quoted field spans them. A carriage return ends
+// a row only if one has ended the header, since pasting tables together leaves some within rows.
+func (t *table) nextRecord(text []byte, last bool) (record []byte, ended bool) {
 	quoted := false
 	for i, c := range text {
 		switch {
 		case c == '\n' && !quoted:
 			return text[:i+1], true
+		case c == '\r' && !quoted && (t.endsInCR || t.columns == nil):
+			// Only what follows tells whether it is half of a line's end.
+			if rest := bytes.TrimLeft(text[i:], "\r"); len(rest) > 0 && rest[0] != '\n' || len(rest) == 0 && (last || t.endsInCR) {
+				return text[:i+1], true
+			}
 		case c == '"' && t.columns != nil && text[0] != '#':
 			quoted = !quoted && (i == 0 || strings.ContainsRune(`" `+string(t.delimiter), rune(text[i-1])))
 		}
