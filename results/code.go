@@ -20,7 +20,7 @@ import (
 //
 //	jobs/<job_id>.json   a [CodeUse]
 //	queued/<id>.json     the same, as expected of a program whose jobs are still in a queue
-//	sets/<id>.json       [CodeFiles], which many jobs share
+//	sets/<id>.json       [CodeFiles] or a [CodeSought], which many jobs share
 //	files/<digest>       the contents of a held file, or of a grid
 //	same/<id>.json       a [SameCode]
 //	grids/<id>.json      a [StoredGrid]
@@ -38,6 +38,9 @@ const (
 	codeStanding                  = "standing.json"
 )
 
+// AbsentDigest stands for the digest of a file that is not there.
+const AbsentDigest = "absent"
+
 // CodeFile is one file as a job found it.
 type CodeFile struct {
 	Digest     string `json:"digest"`
@@ -53,18 +56,20 @@ type CodeFiles map[string]CodeFile
 
 // CodeUse is what one job used, over all its attempts.
 type CodeUse struct {
-	JobID      string    `json:"job_id"`
-	ConfigID   string    `json:"config_id"`
-	Program    string    `json:"program"`            // stands for its command or module
-	Line       string    `json:"line"`               // shared by configs that differ only in length, reading and code
-	Code       string    `json:"code,omitzero"`      // the digest in its ids; none for the first code
-	Set        string    `json:"set"`                // names its files
-	Wrote      []string  `json:"wrote,omitempty"`    // files that are therefore not code
-	Patterns   []string  `json:"patterns,omitempty"` // a new file that matches one is an edit
-	Unfinished bool      `json:"unfinished,omitzero"`
-	Seconds    float64   `json:"seconds"` // by the wall clock
-	Time       time.Time `json:"time"`
-	Files      CodeFiles `json:"-"` // shared with other uses, and so not to be changed
+	JobID      string     `json:"job_id"`
+	ConfigID   string     `json:"config_id"`
+	Program    string     `json:"program"`            // stands for its command or module
+	Line       string     `json:"line"`               // shared by configs that differ only in length, reading and code
+	Code       string     `json:"code,omitzero"`      // the digest in its ids; none for the first code
+	Set        string     `json:"set"`                // names its files
+	SoughtSet  string     `json:"sought,omitzero"`    // names what it looked for
+	Wrote      []string   `json:"wrote,omitempty"`    // files that are therefore not code
+	Patterns   []string   `json:"patterns,omitempty"` // a new file that matches one is an edit
+	Unfinished bool       `json:"unfinished,omitzero"`
+	Seconds    float64    `json:"seconds"` // by the wall clock
+	Time       time.Time  `json:"time"`
+	Files      CodeFiles  `json:"-"` // shared with other uses, and so not to be changed
+	Sought     CodeSought `json:"-"` // likewise
 }
 
 // SameCode is the user's word that some edits change no result.
@@ -100,6 +105,7 @@ type CodeStanding struct {
 // CurrentCode is the code under which a program was last started.
 type CurrentCode struct {
 	Digest string            `json:"digest,omitzero"`
+	Dir    string            `json:"dir,omitzero"`     // the working folder
 	Kept   map[string]string `json:"kept,omitempty"`   // the lines that have another digest, as no edit has touched them
 	Edited []string          `json:"edited,omitempty"` // the files in which its other codes differ
 }
@@ -167,20 +173,37 @@ func (c Code) SaveQueued(use CodeUse) error {
 	return c.saveUse(codeQueued+"/"+idOf([]string{use.Program, use.Code}), use)
 }
 
-func (c Code) saveUse(name string, use CodeUse) error {
-	use.Set = idOf(use.Files)
-	if set := codeSets + "/" + use.Set + jsonExt; !filled(c.folder.Path(codeDir, set)) {
-		if err := c.put(set, use.Files); err != nil {
-			return err
-		}
+func (c Code) saveUse(name string, use CodeUse) (err error) {
+	if use.Set, err = c.saveSet(use.Files); err == nil && len(use.Sought) > 0 {
+		use.SoughtSet, err = c.saveSet(use.Sought)
+	}
+	if err != nil {
+		return err
 	}
 	return c.put(name+jsonExt, use)
 }
 
+func setName(id string) string { return codeSets + "/" + id + jsonExt }
+
+func (c Code) saveSet(set any) (id string, err error) {
+	if id = idOf(set); !filled(c.folder.Path(codeDir, setName(id))) {
+		err = c.put(setName(id), set)
+	}
+	return id, err
+}
+
 // Use returns what one job has used, if that is on record.
 func (c Code) Use(jobID string) (use CodeUse, ok bool) {
-	ok = c.get(codeJobs+"/"+jobID+jsonExt, &use) == nil && c.get(codeSets+"/"+use.Set+jsonExt, &use.Files) == nil
+	ok = c.get(codeJobs+"/"+jobID+jsonExt, &use) == nil && c.get(setName(use.Set), &use.Files) == nil
+	use.Sought = c.sought(use.SoughtSet)
 	return use, ok
+}
+
+func (c Code) sought(id string) (sought CodeSought) {
+	if id != "" {
+		_ = c.get(setName(id), &sought) // its files still count
+	}
+	return sought
 }
 
 // Uses returns what every job has used, the latest last.
@@ -190,9 +213,13 @@ func (c Code) Uses() []CodeUse { return c.uses(codeJobs) }
 func (c Code) Queued() []CodeUse { return c.uses(codeQueued) }
 
 func (c Code) uses(kind string) (uses []CodeUse) {
-	sets := map[string]CodeFiles{}
+	sets, sought := map[string]CodeFiles{}, map[string]CodeSought{}
 	for _, use := range all[CodeUse](c, kind) {
-		if use.Files = sets[use.Set]; use.Files != nil || c.get(codeSets+"/"+use.Set+jsonExt, &use.Files) == nil {
+		if use.Sought = sought[use.SoughtSet]; use.Sought == nil {
+			use.Sought = c.sought(use.SoughtSet)
+			sought[use.SoughtSet] = use.Sought
+		}
+		if use.Files = sets[use.Set]; use.Files != nil || c.get(setName(use.Set), &use.Files) == nil {
 			sets[use.Set], uses = use.Files, append(uses, use)
 		}
 	}

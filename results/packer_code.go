@@ -55,7 +55,10 @@ type codeCargo struct {
 
 func (c codeCargo) addUse(s *Source, use CodeUse) {
 	c.records[codeJobs+"/"+use.JobID+jsonExt] = use
-	set := codeSets + "/" + use.Set + jsonExt
+	if use.Sought != nil {
+		c.records[setName(use.SoughtSet)] = use.Sought
+	}
+	set := setName(use.Set)
 	if c.records[set] != nil {
 		return
 	}
@@ -89,35 +92,49 @@ func (c codeCargo) write(p *Packer) error {
 // CheckOneCode refuses sources that ran one config under different code, whose seeds would be
 // averaged.
 func CheckOneCode(sources []*Source, wanted func(jobID string) bool) error {
-	type version struct {
+	type sourced struct {
+		CodeUse
 		source *Source
-		digest string
 	}
 	var same []SameCode
 	for _, s := range sources {
 		same = append(same, s.Code().Same()...)
 	}
-	alike, first := NewAlike(same), map[[2]string]version{}
+	alike, byConfig := NewAlike(same), map[string][]sourced{}
 	for _, s := range sources {
-		seen := map[[2]string]bool{}
+		seen := map[[3]string]bool{}
 		for _, use := range s.Code().Uses() {
-			usage := [2]string{use.ConfigID, use.Set}
+			usage := [3]string{use.ConfigID, use.Set, use.SoughtSet}
 			if seen[usage] || !wanted(use.JobID) {
 				continue
 			}
 			seen[usage] = true
-			for _, path := range slices.Sorted(maps.Keys(use.Files)) {
-				key, digest := [2]string{use.ConfigID, path}, use.Files[path].Digest
-				other, known := first[key]
-				if !known {
-					first[key] = version{s, digest}
-				} else if other.source != s && !alike.Same(path, other.digest, digest) && !slices.Contains(use.Wrote, path) {
+			for _, other := range byConfig[use.ConfigID] {
+				if other.source == s {
+					break // the rest are its own too
+				}
+				if path := cmp.Or(use.differsFrom(other.CodeUse, alike), other.differsFrom(use, alike)); path != "" {
 					return BadRequest("%s and %s ran config %s with different versions of %s, and a pack would mix their seeds. "+
 						"To keep one, first pack the other with --drop config_id=%[3]s; or if the edit changes no result, run the grid in the older folder with --code same",
 						other.source.dir, s.dir, use.ConfigID, path)
 				}
 			}
+			byConfig[use.ConfigID] = append(byConfig[use.ConfigID], sourced{use, s})
 		}
 	}
 	return nil
+}
+
+// differsFrom names a file that this job used, and that the other had in another version or sought in vain.
+func (u CodeUse) differsFrom(other CodeUse, alike Alike) (path string) {
+	for _, path := range slices.Sorted(maps.Keys(u.Files)) {
+		digest := other.Files[path].Digest
+		if digest == "" && !u.Files[path].Fresh && other.Sought.Lacks(path) {
+			digest = AbsentDigest
+		}
+		if digest != "" && !alike.Same(path, digest, u.Files[path].Digest) && !slices.Contains(u.Wrote, path) && !slices.Contains(other.Wrote, path) {
+			return path
+		}
+	}
+	return ""
 }

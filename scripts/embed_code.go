@@ -1,11 +1,11 @@
 package scripts
 
-import _ "embed" // for go:embed
+import "embed"
 
-// Hook is the module that a job's Python loads at its start. It notes which files are used, and serves the held ones.
+// Hook holds the folder hook, the package that a job's Python loads at its start. It notes which files are used, and serves the held ones.
 //
-//go:embed hook.py
-var Hook string
+//go:embed hook/*.py
+var Hook embed.FS
 
 // Locate is the Python program that prints where modules and editable installs lie.
 //

@@ -41,10 +41,10 @@ func (p *Plan) reviewCode(choice string) (err error) {
 // codeNotes tells of an edit that a run would meet.
 func (p *Plan) codeNotes() []string {
 	switch {
+	case p.review != nil && p.review.Question() != nil:
+		return []string{p.review.Question().Error()}
 	case p.review == nil || p.review.Change() == "":
 		return nil
-	case p.review.Question() != nil:
-		return []string{p.review.Question().Error()}
 	}
 	return []string{p.review.Change()}
 }

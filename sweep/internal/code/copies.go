@@ -20,10 +20,10 @@ import (
 // real one, and a write goes to a new file of the job's. For Python a hidden file is such a link
 // too, so that not even a kill leaves a secret in the run folder.
 const (
-	mostCopiedBytes, mostCopies = 64 << 20, 5000 // beyond the held files
-	mostEntries                 = 2000           // a folder with more is data
-	mostNamedBytes              = 64 << 20
-	standInSuffix               = ".written-by-job"
+	mostCopiedBytes, mostCopies    = 64 << 20, 5000 // beyond the held files
+	mostEntries                    = 2000           // a folder with more is data
+	mostNamedBytes, mostNamedFiles = 64 << 20, 500
+	standInSuffix                  = ".written-by-job"
 )
 
 // copyTime is the date of every copy, so that one which is untouched is known even after a kill.
@@ -35,51 +35,62 @@ func IsUntouchedCopy(info fs.FileInfo) bool { return info.ModTime().Equal(copyTi
 // Fill puts the copies into a job's folder. It returns the command's words as they must be there,
 // and the variables that the hook needs. isLog tells old logs, which are left out; all calls
 // with one logKind must tell the same.
-func (u *Use) Fill(dir string, words []string, logKind string, isLog func(path string) bool) (moved, variables []string, err error) {
+func (u *Use) Fill(dir JobDir, words []string, logKind string, isLog func(path string) bool) (moved, variables []string, err error) {
 	h := u.hold
-	dir = realPath(dir)
 	list, _ := h.copies.LoadOrStore(logKind, sync.OnceValue(func() copyList { return h.listCopies(isLog) }))
 	copies := list.(func() copyList)()
-	moved, named := h.fromJobFolder(words, isLog)
-	u.setCopyDir(dir, h.WorkDir)
-	made := memo(func(sub string) error { return os.MkdirAll(filepath.Join(dir, sub), 0o777) })
-	for _, name := range named {
-		if parent := filepath.Dir(name); exists(parent) && !isFile(parent) {
+	top, err := dir.nest(h.WorkDir, copies.files)
+	if err != nil {
+		return nil, nil, err
+	}
+	u.setCopyDir(top, "")
+	moved, named := h.fromJobFolder(words)
+	made := memo(func(dir string) error { return os.MkdirAll(u.mirrored(dir), 0o777) })
+	for _, path := range named {
+		if parent := filepath.Dir(path); exists(parent) && !isFile(parent) {
 			err = cmp.Or(err, made(parent))
 		}
-		if !isLog(name) {
-			err = cmp.Or(err, u.placeNamed(name, copies))
+		if !isLog(path) {
+			err = cmp.Or(err, u.placeNamed(path, copies, isLog))
 		}
 	}
-	for _, name := range copies.empty {
-		err = cmp.Or(err, made(name))
+	for _, path := range copies.empty {
+		err = cmp.Or(err, made(path))
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, name := range copies.files {
-		if err := cmp.Or(made(filepath.Dir(name)), u.place(name, dataBytes)); err != nil {
-			return nil, nil, fmt.Errorf("copying %s into the job's folder: %w", name, err)
+	for _, path := range slices.DeleteFunc(slices.Clone(copies.files), u.hides) {
+		if err := cmp.Or(made(filepath.Dir(path)), u.place(path, dataBytes)); err != nil {
+			return nil, nil, fmt.Errorf("copying %s into the job's folder: %w", h.key(path), err)
 		}
 	}
-	return moved, append(u.copyVariables(), "SWEEP_DATA="+strings.Join(copies.data, "/")), nil
+	return moved, append(u.copyVariables(), "PWD="+u.mirrored(h.WorkDir), "SWEEP_WORK_DIR="+h.WorkDir, "SWEEP_DATA="+strings.Join(copies.data, "/")), nil
 }
 
-// fromJobFolder makes absolute the script, so that it finds what lies beside it, and the paths that
-// lead out of the working folder, but for a log that the program would overwrite. named are the other paths.
-func (h *Hold) fromJobFolder(words []string, isLog func(path string) bool) (moved, named []string) {
+// hides reports whether the user has added a path since the hold was taken.
+func (u *Use) hides(path string) bool {
+	part, _ := u.hold.newPart(path)
+	return u.added[part]
+}
+
+// fromJobFolder makes absolute the script, so that it finds what lies beside it, and the paths that no
+// copy can stand for: a folder above the job's, and one that leads through a link and up. named are the other paths.
+func (h *Hold) fromJobFolder(words []string) (moved, named []string) {
 	moved = slices.Clone(words)
 	script, hasScript := scriptOf(words, func(path string) bool { return isFile(path) || h.Files[h.key(path)].Held })
 	for _, m := range mentions(words) {
-		isScript := hasScript && m == script && words[m.word] == m.path && (isSource(m.path) || !h.differs(h.key(m.path)))
-		leadsOut := !filepath.IsLocal(m.path) && exists(m.path)
-		if leadsOut && (isLog(m.path) || runsPython(words) && logEnding.MatchString(m.path)) {
-			continue // should Python only read it, the hook finds it
+		if filepath.IsAbs(m.path) {
+			continue
 		}
-		if before, ends := strings.CutSuffix(words[m.word], m.path); ends && !filepath.IsAbs(m.path) && (isScript || leadsOut) {
-			moved[m.word] = before + h.WorkDir + "/" + m.path // not joined, which would undo a link before a ".."
-		} else if filepath.IsLocal(m.path) {
-			named = append(named, filepath.Clean(m.path))
+		path, whole := h.absolute(m.path), h.WorkDir+"/"+m.path // not joined, which would undo a link before a ".."
+		isScript := hasScript && m == script && words[m.word] == m.path && (isSource(m.path) || !h.differs(h.key(m.path)))
+		target, err := filepath.EvalSymlinks(whole)
+		hasNoCopy := err == nil && !filepath.IsLocal(m.path) && (within(h.WorkDir, path) || target != realPath(path))
+		if before, ends := strings.CutSuffix(words[m.word], m.path); ends && (isScript || hasNoCopy) {
+			moved[m.word] = before + whole
+		} else {
+			named = append(named, path)
 		}
 	}
 	slices.Sort(named) // so a folder comes before what is in it
@@ -96,31 +107,74 @@ func (u *Use) copyVariables() []string {
 	return []string{"SWEEP_COPIES=" + u.copyDir, "SWEEP_COPIED_FROM=" + u.copiedFrom}
 }
 
-// placeNamed also brings what is too large to copy, by a link: the user has asked for it by name.
-func (u *Use) placeNamed(name string, copies copyList) error {
-	from, to := filepath.Join(u.copiedFrom, name), filepath.Join(u.copyDir, name)
-	info, err := os.Stat(from)
-	switch {
-	case err != nil || exists(to):
-		return nil //nolint:nilerr // what is not there is not brought
-	case !info.IsDir() && info.Size() <= mostNamedBytes:
-		return u.place(name, mostNamedBytes)
-	case !info.IsDir():
-		return os.Symlink(from, to)
+// placeNamed also brings what lies outside the working folder, and data: the user has asked for it by name.
+func (u *Use) placeNamed(path string, copies copyList, isLog func(string) bool) error {
+	start := u.hold.WorkDir
+	isData := func(top string) bool { return within(path, filepath.Join(start, top)) }
+	room := allowance{mostNamedBytes, mostNamedFiles, isLog}
+	switch parent := filepath.Dir(path); {
+	case within(start, path):
+		return nil
+	case !within(path, start) && isFile(path) && !within(start, parent) && !holdsHome(parent):
+		// A model or a config may include the files beside it.
+		return cmp.Or(u.bring(path, &room), u.bring(parent, &room))
+	case !within(path, start) || isFile(path) || u.hold.Files[u.hold.key(path)].Held || slices.ContainsFunc(copies.data, isData):
+		return u.bring(path, &room)
 	}
-	isData := slices.ContainsFunc(copies.data, func(top string) bool { return within(name, top) })
-	hasCopies := slices.ContainsFunc(copies.files, func(other string) bool { return within(other, name) })
-	if !isData || hasCopies || isLeftOut(from) || within(u.copyDir, from) {
+	return nil
+}
+
+// allowance is how much may still be copied of what an argument names.
+type allowance struct {
+	bytes int64
+	files int
+	isLog func(path string) bool
+}
+
+// bring copies what there is room for, a folder's own files before its subfolders, and links to the rest.
+func (u *Use) bring(path string, room *allowance) error {
+	info, err := os.Stat(path)
+	link := func() error { return ignoreExisting(os.Symlink(path, u.mirrored(path))) }
+	switch {
+	case u.hides(path):
+		return nil
+	case u.hold.Files[u.hold.key(path)].Held:
+		return u.place(path, dataBytes)
+	case err != nil:
+		return nil //nolint:nilerr // what is not there is not brought
+	case info.Mode().IsRegular() && info.Size() <= room.bytes:
+		room.bytes -= info.Size()
+		return u.place(path, mostNamedBytes)
+	case !info.IsDir():
+		return link()
+	case isLink(u.mirrored(path)):
 		return nil
 	}
-	return os.Symlink(from, to)
+	entries, few := entriesOf(path)
+	if !few || len(entries) > room.files || isLeftOut(path) {
+		return link()
+	}
+	room.files -= len(entries)
+	err = os.MkdirAll(u.mirrored(path), 0o777)
+	for _, folders := range []bool{false, true} {
+		for _, entry := range entries {
+			if inner := filepath.Join(path, entry.Name()); entry.IsDir() == folders && (folders || !room.isLog(inner)) {
+				err = cmp.Or(err, u.bring(inner, room))
+			}
+		}
+	}
+	return err
 }
 
 // place copies one file, unless an earlier attempt has left it there.
-func (u *Use) place(name string, mostBytes int64) error {
-	from, to := filepath.Join(u.copiedFrom, name), filepath.Join(u.copyDir, name)
+func (u *Use) place(from string, mostBytes int64) error {
+	name, _ := filepath.Rel(u.hold.WorkDir, from) // both are absolute
+	to := u.mirrored(from)
 	mode := fs.FileMode(0o600) // it may be a secret, and the run folder may be shared
 	if held := u.hold.Files[u.hold.key(from)]; held.Held {
+		if !exists(from) && !within(realPath(filepath.Dir(to)), u.copyDir) {
+			return nil // through a link to its folder, this would undo the user's removing it
+		}
 		if from, mode = u.hold.code.FilePath(held.Digest), 0o666; held.Executable {
 			mode = 0o777
 		}
@@ -155,19 +209,18 @@ func ignoreExisting(err error) error {
 	return err
 }
 
-// copyList is what each job's folder begins with, by paths from the working folder.
+// copyList is what each job's folder begins with.
 type copyList struct {
 	files []string
 	empty []string // folders, which wait for a program's output
-	data  []string // folders at the top that are too large to copy
+	data  []string // the names of the folders at the top that are too large to copy
 }
 
 func (h *Hold) listCopies(isLog func(string) bool) (list copyList) {
 	_, outputs := h.learn()
-	nameOf := func(path string) string { return strings.TrimPrefix(path, h.WorkDir+"/") }
 	for key, file := range h.Files {
 		if path, _ := h.path(key); file.Held && within(path, h.WorkDir) && !isLog(path) {
-			list.files = append(list.files, nameOf(path))
+			list.files = append(list.files, path)
 		}
 	}
 	// Each folder at the top is taken whole or not at all, since half of a data set would pass unnoticed.
@@ -189,9 +242,9 @@ func (h *Hold) listCopies(isLog func(string) bool) (list copyList) {
 		}
 		for _, f := range gathered[top] {
 			if f.IsDir() {
-				list.empty = append(list.empty, nameOf(f.path))
+				list.empty = append(list.empty, f.path)
 			} else {
-				list.files = append(list.files, nameOf(f.path))
+				list.files = append(list.files, f.path)
 			}
 		}
 	}
@@ -242,20 +295,22 @@ func isOwnLog(name string) bool {
 	return strings.Contains(name, "tfevents") || strings.HasSuffix(name, "monitor.csv") || name == ".hydra"
 }
 
-// Clear removes what [Use.Fill] put into a job's folder, and the job has left unchanged.
-func (u *Use) Clear(dir string) {
+// Clear removes the copies that a job has left unchanged, also those of an attempt that was killed.
+func (u *Use) Clear(dir JobDir) {
 	u.catchUp() // while the copies can still be read
-	u.clear(realPath(dir), u.hold.WorkDir)
+	dir.Clear()
+	clearCopies(dir.Path, u.hold.WorkDir, u.hold.hasFile) // those that no note lists
 }
 
-// clear does its best: what stays only takes room.
-func (u *Use) clear(dir, from string) {
+// clearCopies does its best: what stays only takes room. isOriginal tells our copies from those that
+// the job has made of them, which keep their date.
+func clearCopies(dir, from string, isOriginal func(path string) bool) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		path, original := filepath.Join(dir, entry.Name()), filepath.Join(from, entry.Name())
+		path, original := filepath.Join(dir, entry.Name()), from+"/"+entry.Name()
 		switch entry.Type() {
 		case fs.ModeDir:
-			if u.clear(path, original); exists(original) {
+			if clearCopies(path, original, isOriginal); exists(original) {
 				_ = os.Remove(path) // if it is empty
 			}
 		case fs.ModeSymlink:
@@ -263,7 +318,7 @@ func (u *Use) clear(dir, from string) {
 				_ = os.Remove(path)
 			}
 		default:
-			if info, err := entry.Info(); err == nil && IsUntouchedCopy(info) && (exists(original) || u.hold.Files[u.hold.key(original)].Held) {
+			if info, err := entry.Info(); err == nil && IsUntouchedCopy(info) && isOriginal(original) {
 				_ = os.Remove(path)
 			}
 		}

@@ -17,7 +17,7 @@ const (
 )
 
 // What stands for the digest of a file that is not there, or that changed before it could be read.
-const absent, unknown = "absent", "unknown"
+const absent, unknown = results.AbsentDigest, "unknown"
 
 // signature changes whenever a file does.
 type signature struct {

@@ -18,14 +18,14 @@ func compareEdits(a, b results.CodeEdit) int {
 // compare finds each group's edits.
 func (r *Review) compare() {
 	alike := results.NewAlike(append(r.code.Same(), results.SameCode{Edits: r.edits}))
-	now, ofSet := memo(r.now), map[string][]results.CodeEdit{}
+	now, finder, ofSet := memo(r.now), newFinder(), map[string][]results.CodeEdit{}
 	for _, g := range r.groups {
 		g.edits = nil
 		for _, use := range g.uses {
-			set := fmt.Sprint(use.Set, use.Patterns)
+			set := fmt.Sprint(use.Set, " ", use.SoughtSet, use.Patterns)
 			if _, known := ofSet[set]; !known {
 				ofSet[set] = []results.CodeEdit{}
-				for key, then := range r.withNewMatches(use) {
+				for key, then := range r.withNewMatches(use, finder) {
 					if !r.outputs[key] && !alike.Same(key, then.Digest, now(key)) && !mayBeMissing(key, then, now(key)) {
 						ofSet[set] = append(ofSet[set], results.CodeEdit{Path: key, From: then.Digest, To: now(key)})
 					}
@@ -38,18 +38,22 @@ func (r *Review) compare() {
 	}
 }
 
-// withNewMatches returns a job's files, and as absent those that its patterns have matched only since.
-func (r *Review) withNewMatches(use results.CodeUse) results.CodeFiles {
-	if len(use.Patterns) == 0 {
+// withNewMatches returns a job's files, and those that have since come or gone where it looked, or where its patterns do.
+func (r *Review) withNewMatches(use results.CodeUse, f *finder) results.CodeFiles {
+	others := r.soughtEdits(use, f)
+	for _, path := range declared(use.Patterns) {
+		others[r.places.key(path)] = results.CodeFile{Digest: absent}
+	}
+	if len(others) == 0 {
 		return use.Files
 	}
 	files, grids := maps.Clone(use.Files), map[string]bool{r.places.key(r.asked.Grid): true}
 	for _, grid := range r.code.Grids() {
 		grids[grid.Path] = true
 	}
-	for _, path := range declared(use.Patterns) {
-		if key := r.places.key(path); files[key].Digest == "" && files[r.places.absolute(path)].Digest == "" && !grids[key] {
-			files[key] = results.CodeFile{Digest: absent}
+	for key, file := range others {
+		if path, _ := r.places.path(key); files[key].Digest == "" && files[path].Digest == "" && !grids[key] {
+			files[key] = file
 		}
 	}
 	return files

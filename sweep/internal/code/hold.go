@@ -26,7 +26,7 @@ import (
 //
 //	hold.json          the manifest
 //	index              the same for the hook
-//	sitecustomize.py   the hook, which Python finds because this folder is on its path
+//	sitecustomize/     the hook, which Python finds because this folder is on its path
 //	seen/              the files that jobs have since read in place, or written
 //	written/           the hook's marks on held files that jobs write
 type Hold struct {
@@ -39,6 +39,7 @@ type Hold struct {
 	mu      sync.Mutex
 	inPlace map[string]string // the digests of the files that jobs read in place, by key
 	outputs map[string]bool
+	made    map[string]bool // the keys of further paths that may be the jobs' work
 	learnt  map[string]bool // the names under seen/ that have been read
 
 	copies sync.Map // a function that gives the copyList, for each kind of log
@@ -49,6 +50,7 @@ type manifest struct {
 	Roots    []string
 	Grid     string
 	Files    results.CodeFiles
+	Folders  map[string][]string // the names in each, in order
 	Outputs  []string
 	Programs map[string]string // so that new code never inherits what older jobs have seen
 }
@@ -97,12 +99,21 @@ func (h *Hold) save() (id string, err error) {
 	if err != nil {
 		return "", err
 	}
-	id = results.ID(append(slices.Clone(text), scripts.Hook...))
+	hook, identity := map[string][]byte{}, slices.Clone(text)
+	modules, _ := scripts.Hook.ReadDir("hook") // they are built in
+	for _, module := range modules {
+		hook[module.Name()], _ = scripts.Hook.ReadFile("hook/" + module.Name())
+		identity = append(identity, hook[module.Name()]...)
+	}
+	id = results.ID(identity)
 	h.dir = h.code.HoldPath(id)
 	publish := func(name string, contents []byte) error {
 		return disk.Publish(disk.OS{}, filepath.Join(h.dir, name), disk.Options{}, disk.Bytes(contents))
 	}
-	err = errors.Join(publish("sitecustomize.py", []byte(scripts.Hook)), publish("index", h.index()), publish(manifestName, text))
+	for name, source := range hook {
+		err = cmp.Or(err, publish("sitecustomize/"+name, source))
+	}
+	err = errors.Join(err, publish("index", h.index()), publish(manifestName, text))
 	return id, cmp.Or(err, h.prepare())
 }
 
@@ -136,6 +147,7 @@ func OpenHold(folder *results.Folder, id string) (*Hold, error) {
 
 func (h *Hold) prepare() error {
 	h.dir, h.inPlace, h.outputs, h.learnt = realPath(h.dir), map[string]string{}, map[string]bool{}, map[string]bool{}
+	h.made = map[string]bool{}
 	for key, file := range h.Files {
 		if !file.Held {
 			h.inPlace[key] = file.Digest
@@ -155,11 +167,12 @@ func (h *Hold) prepare() error {
 type sighting struct {
 	Read  map[string]string
 	Wrote []string
+	Made  []string
 }
 
 // share tells all of the sweep's processes.
 func (h *Hold) share(s sighting) {
-	if len(s.Read)+len(s.Wrote) == 0 {
+	if len(s.Read)+len(s.Wrote)+len(s.Made) == 0 {
 		return
 	}
 	text, _ := json.Marshal(s) // cannot fail on strings
@@ -185,9 +198,30 @@ func (h *Hold) learn() (inPlace map[string]string, outputs map[string]bool) {
 		for _, key := range s.Wrote {
 			h.outputs[key] = true
 		}
+		for _, key := range s.Made {
+			h.made[key] = true
+		}
 	}
 	maps.DeleteFunc(h.inPlace, func(key, _ string) bool { return h.outputs[key] })
 	return maps.Clone(h.inPlace), maps.Clone(h.outputs)
+}
+
+// jobsFootprint is that of all the sweep's jobs, as far as has been learnt.
+func (h *Hold) jobsFootprint(alsoMade []string) footprint {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	made := slices.AppendSeq(slices.Collect(maps.Keys(h.outputs)), maps.Keys(h.made))
+	return h.footprint(append(made, alsoMade...), slices.AppendSeq(slices.Collect(maps.Keys(h.Files)), maps.Keys(h.inPlace)))
+}
+
+// runFolder is the one that the hold lies in.
+func (h *Hold) runFolder() string {
+	return realPath(filepath.Join(h.code.HoldPath("id"), "../../../.."))
+}
+
+// mark tells the hook that jobs write a held file.
+func (h *Hold) mark(key string) string {
+	return filepath.Join(h.dir, writtenDir, h.Files[key].Digest+"-"+filepath.Base(key))
 }
 
 // namedKey is the key of a file that a command names, which may lie far from the project.
@@ -229,11 +263,14 @@ func (h *Hold) named(p *Program) results.CodeFiles {
 	return files
 }
 
+// hasFile reports whether a path is there, or was held.
+func (h *Hold) hasFile(path string) bool { return exists(path) || h.Files[h.key(path)].Held }
+
 // differs reports whether a held file has been edited since, by another than the sweep's jobs.
 func (h *Hold) differs(key string) bool {
 	path, _ := h.path(key)
 	file := h.Files[key]
-	return file.Held && h.digests.of(path) != file.Digest && !exists(filepath.Join(h.dir, writtenDir, file.Digest+"-"+filepath.Base(path)))
+	return file.Held && h.digests.of(path) != file.Digest && !exists(h.mark(key))
 }
 
 // PythonPath is the folder that must come first on Python's path.

@@ -77,7 +77,7 @@ func (u *Use) reflect(dir string, wanted []string) error {
 		switch {
 		case exists(u.mirrored(next)):
 		case next == path && path != u.hold.WorkDir:
-			err = cmp.Or(err, u.place(strings.TrimPrefix(path, u.copiedFrom+"/"), dataBytes))
+			err = cmp.Or(err, u.place(path, dataBytes))
 		default:
 			err = cmp.Or(err, u.reflect(next, wanted))
 		}
@@ -92,7 +92,7 @@ func (u *Use) reflect(dir string, wanted []string) error {
 
 // unmirror moves what the program has made in its mirror to where it would have been, and removes the rest.
 func (u *Use) unmirror() error {
-	u.clear(u.copyDir, u.copiedFrom)
+	clearCopies(u.copyDir, u.copiedFrom, u.hold.hasFile)
 	err := filepath.WalkDir(u.copyDir, func(path string, entry fs.DirEntry, err error) error {
 		original := u.copiedFrom + strings.TrimPrefix(path, u.copyDir)
 		if err != nil || entry.IsDir() {

@@ -104,6 +104,11 @@ func currentFiles(code results.Code) results.CodeFiles {
 		}
 	}
 	for _, use := range uses {
+		for _, key := range foundKeys(use.Sought) {
+			files[key] = cmp.Or(files[key], results.CodeFile{Digest: listed})
+		}
+	}
+	for _, use := range uses {
 		for _, key := range use.Wrote {
 			delete(files, key)
 		}

@@ -48,6 +48,7 @@ type Review struct {
 	groups   []*group // the latest last
 	outputs  map[string]bool
 	edits    []results.CodeEdit // that the user now calls the same
+	astray   error              // see findAstray
 	revived  map[string]string  // by program, the superseded digest to which that leads back
 }
 
@@ -66,6 +67,7 @@ func NewReview(folder *results.Folder, asked Asked) (*Review, error) {
 	}
 	r.load()
 	if asked.Programs == nil {
+		r.compare()
 		for _, g := range r.groups {
 			r.programs[g.program] = r.programs[g.program] || r.isHere(g)
 		}
@@ -77,7 +79,12 @@ func NewReview(folder *results.Folder, asked Asked) (*Review, error) {
 func (r *Review) decide() {
 	r.edits, r.revived = nil, map[string]string{}
 	r.compare()
-	if r.asked.Choice == Same {
+	if r.astray = r.findAstray(); r.astray != nil { // the files have not changed; they are only not here
+		for _, g := range r.groups {
+			g.edits = nil
+		}
+	}
+	if r.asked.Choice == Same && r.astray == nil {
 		r.callSame()
 		r.compare()
 	}
@@ -102,16 +109,6 @@ func (r *Review) decide() {
 			r.Kept[g.line] = g.digest
 		}
 	}
-}
-
-// isHere reports whether the group's project seems to be the one in the working folder.
-func (r *Review) isHere(g *group) bool {
-	for key := range g.uses[0].Files {
-		if digest := r.now(key); digest != absent && digest != "" {
-			return true
-		}
-	}
-	return false
 }
 
 // changed returns, for each line of these programs that would now run again, the last group that still stood.
@@ -184,10 +181,10 @@ func (r *Review) Change() string {
 
 const filesNamed = 10
 
-// Question is the error of a sweep that costs too much to be run again unasked, or nil.
+// Question is the error of a sweep that costs too much to be run again unasked, or that is started in the wrong folder.
 func (r *Review) Question() error {
 	if r.asked.Choice != Unsaid || r.Seconds < cheapSeconds {
-		return nil
+		return r.astray
 	}
 	return fmt.Errorf("%s. Add --code new to run them afresh, or --code same if the edit changes no result", r.Change())
 }

@@ -38,7 +38,7 @@ func (r *Review) newStanding() results.CodeStanding {
 }
 
 func (r *Review) currentCode(program string) results.CurrentCode {
-	current := results.CurrentCode{Digest: r.Programs[program], Kept: map[string]string{}}
+	current := results.CurrentCode{Digest: r.Programs[program], Dir: r.places.WorkDir, Kept: map[string]string{}}
 	for _, g := range r.groups {
 		if g.program != program {
 			continue

@@ -146,6 +146,7 @@ func (r *Review) takeHold(ctx context.Context, p project, s Start) (*Hold, error
 			}
 		}
 	}
+	h.listFolders()
 	r.Hold, err = h.save()
 	return h, err
 }

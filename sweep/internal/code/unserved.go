@@ -36,16 +36,18 @@ func (u *Use) assumeTrace() {
 	}
 }
 
-// touched returns the keys of the held files that have been saved since the hold was taken.
-func (h *Hold) touched() map[string]bool {
-	keys := map[string]bool{}
+// touched returns the keys of the held files that have been saved since the hold was taken, and the paths of those that are gone.
+func (h *Hold) touched() (saved map[string]bool, gone []string) {
+	saved = map[string]bool{}
 	for key, file := range h.Files {
 		path, _ := h.path(key)
-		if info, err := os.Stat(path); err == nil && file.Held && info.ModTime().After(h.began) {
-			keys[key] = true
+		if info, err := os.Stat(path); file.Held && err != nil {
+			gone = append(gone, path)
+		} else if file.Held && info.ModTime().After(h.began) {
+			saved[key] = true
 		}
 	}
-	return keys
+	return saved, gone
 }
 
 // editedBeforeRead names the unserved files that were no longer as held when the attempt began.

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"rlsweep/results"
+	"rlsweep/results/disk"
 	"rlsweep/results/words"
 )
 
@@ -42,17 +43,26 @@ type Use struct {
 	trace   *trace
 	named   results.CodeFiles
 	touched map[string]bool // the held files that had been saved again as the attempt began
+	gone    []string        // the paths of those that had been removed
+	added   map[string]bool // see [Hold.additions]
 	unborn  []string        // words of the command that name no file yet
 
-	earlier      results.CodeUse
-	began, saved time.Time
-	stop, done   chan struct{}
+	earlier       results.CodeUse
+	soughtEarlier results.CodeSought
+	began, saved  time.Time // the latter of the last whole record
+	stop, done    chan struct{}
 
 	mu         sync.Mutex
 	files      results.CodeFiles
+	read       map[string]bool // those of them that Python has read
 	wrote      map[string]bool
-	direct     map[string]bool // the keys of held files that were read where they lie, as the hook could not serve them
-	grown      bool            // since the record was saved
+	made       map[string]bool      // see noteMake
+	updated    map[string]signature // the files that it may change unseen, as they were
+	clashed    []string             // see noteClash
+	looked     []event              // for files
+	misread    map[string]bool      // the held files of which it has read an edit
+	direct     map[string]bool      // the keys of held files that were read where they lie, as the hook could not serve them
+	grown      bool                 // since the record was saved
 	mirror     bool
 	copyDir    string // the job's folder or a mirror, in which files stand for
 	copiedFrom string // those of this one
@@ -70,10 +80,14 @@ func (h *Hold) Begin(job Job) (u *Use, err error) {
 	if slices.Sort(changed); len(changed) > 0 {
 		return nil, ChangedError{changed}
 	}
+	tracePath := job.Folder.TemporaryPath() + traceExt
 	u = &Use{
-		hold: h, program: job.Program, named: h.named(job.Program), touched: h.touched(), began: time.Now(),
-		wrote: map[string]bool{}, direct: map[string]bool{}, stop: make(chan struct{}), done: make(chan struct{}),
+		hold: h, program: job.Program, named: h.named(job.Program), added: h.additions(filepath.Dir(tracePath)), began: time.Now(),
+		read: map[string]bool{}, wrote: map[string]bool{}, made: map[string]bool{}, updated: map[string]signature{},
+		misread: map[string]bool{}, direct: map[string]bool{}, stop: make(chan struct{}), done: make(chan struct{}),
 	}
+	u.touched, u.gone = h.touched()
+	u.saved = u.began
 	maps.DeleteFunc(u.named, func(key string, _ results.CodeFile) bool { return outputs[key] })
 	for _, m := range mentions(job.Program.Words) {
 		if !exists(m.path) && h.Files[h.namedKey(m.path)].Digest == "" {
@@ -82,12 +96,13 @@ func (h *Hold) Begin(job Job) (u *Use, err error) {
 	}
 	u.earlier, _ = h.code.Use(job.ID)
 	u.earlier.JobID, u.earlier.ConfigID, u.earlier.Program, u.earlier.Line, u.earlier.Code = job.ID, job.ConfigID, job.Program.Name, job.Program.Line, job.Digest
+	u.soughtEarlier = u.earlier.Sought
 	u.earlier.Patterns, u.earlier.Unfinished = job.Program.Patterns, true
 	u.files = maps.Clone(u.named)
-	if u.trace, err = newTrace(job.Folder.TemporaryPath()); err != nil {
+	if u.trace, err = newTrace(tracePath, u.added); err != nil {
 		return nil, err
 	}
-	if err := u.save(); err != nil {
+	if err := u.save(false); err != nil {
 		u.trace.remove()
 		return nil, err
 	}
@@ -108,8 +123,9 @@ func (u *Use) watch() {
 			return
 		case <-time.After(min(max(time.Since(u.began)/10, quickest), slowest)):
 		}
-		if u.catchUp(); u.grown || time.Since(u.saved) > savePeriod {
-			_ = u.save() // End tries again
+		u.catchUp()
+		if whole := time.Since(u.saved) > savePeriod; whole || u.grown {
+			_ = u.save(whole) // End tries again
 		}
 	}
 }
@@ -124,18 +140,47 @@ func (u *Use) catchUp() {
 			path = u.copiedFrom + strings.TrimPrefix(path, u.copyDir)
 		}
 		key := u.hold.key(path)
-		if event.direct && !copied && u.hold.Files[key].Held {
-			u.direct[key] = true
-		}
-		switch _, known := u.files[key]; {
-		case event.wrote && copied:
-			delete(u.files, key) // it is the job's output, though the user's own file is untouched
-			u.grown = true
-		case event.wrote:
-			u.wrote[key], u.grown = true, true
-		case known || u.wrote[key] || path == u.hold.Grid:
+		switch event.kind {
+		case noteRead:
+			if _, known := u.files[key]; !known && !u.wrote[key] && path != u.hold.Grid {
+				u.addRead(key, event)
+			}
+			u.read[key] = true
+		case noteDirect:
+			if !copied && u.hold.Files[key].Held {
+				u.direct[key] = true
+			}
+		case noteEdited:
+			u.misread[key], u.direct[key] = true, true
+		case noteUpdate:
+			if !copied {
+				u.updated[key] = event.signature
+			}
+		case noteWrite:
+			if u.grown = true; !copied {
+				u.wrote[key] = true
+			} else if u.made[key] = true; !u.read[key] {
+				delete(u.files, key) // it is the job's output, though the user's own file is untouched
+			}
+		case noteMake:
+			u.made[key], u.grown = true, u.grown || u.copyDir == ""
+		case noteClash:
+			u.clashed = append(u.clashed, key)
 		default:
-			u.addRead(key, event)
+			u.looked = append(u.looked, event)
+		}
+	}
+	u.findUpdated()
+}
+
+// findUpdated takes for the job's work a change of a file that it could change unseen.
+func (u *Use) findUpdated() {
+	for key, then := range u.updated {
+		if info, err := os.Stat(then.path); u.wrote[key] || err == nil && signatureOf(then.path, info) == then {
+			continue
+		}
+		if u.wrote[key], u.grown = true, true; u.hold.Files[key].Held {
+			_ = disk.Publish(disk.OS{}, u.hold.mark(key), disk.Options{Unsynced: true}, disk.Bytes(nil)) // else the next start tells the hook
 		}
 	}
 }
@@ -169,27 +214,38 @@ func isBinary(path string) bool {
 	return bytes.IndexByte(start, 0) >= 0
 }
 
-// mostWritten bounds a record, since a job may write a file at every step.
-const mostWritten = 1000
+// topmost bounds a record, since a job may write a file at every step. Those near the top of
+// the project are the likeliest to be read by other jobs.
+func topmost(keys map[string]bool) []string {
+	const most = 1000
+	return slices.SortedFunc(maps.Keys(keys), func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })[:min(len(keys), most)]
+}
 
-func (u *Use) save() error {
+// save adds what the job has sought only to a whole record, since that grows with each import as a program starts.
+func (u *Use) save(whole bool) error {
 	u.mu.Lock()
+	if whole {
+		u.earlier.Sought, u.saved = u.sought(), time.Now()
+	}
 	record, seen := u.earlier, sighting{Read: map[string]string{}}
+	made := map[string]bool{}
+	if u.copyDir == "" || u.mirror { // else it makes nothing in the project
+		maps.Copy(made, u.made)
+	}
 	record.Files = maps.Clone(u.files)
 	maps.Copy(record.Files, u.earlier.Files)
 	maps.DeleteFunc(record.Files, func(key string, _ results.CodeFile) bool { return u.wrote[key] })
 	for key, file := range u.files {
 		if !file.Held && !u.wrote[key] && !file.Fresh && file.Digest != unknown && u.hold.Files[key].Digest == "" {
 			seen.Read[key] = file.Digest
+		} else if file.Fresh {
+			made[key] = true // lest it be hidden from the jobs that follow
 		}
 	}
 	for key := range u.direct {
 		seen.Read[key] = u.hold.Files[key].Digest
 	}
-	// Those near the top of the project are the likeliest to be read by other jobs.
-	wrote := slices.SortedFunc(maps.Keys(u.wrote), func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
-	seen.Wrote = wrote[:min(len(wrote), mostWritten)]
-	u.grown, u.saved = false, time.Now()
+	seen.Wrote, seen.Made, u.grown = topmost(u.wrote), topmost(made), false
 	u.mu.Unlock()
 
 	record.Wrote = slices.Compact(slices.Sorted(slices.Values(slices.Concat(record.Wrote, seen.Wrote))))
@@ -210,7 +266,7 @@ func (u *Use) End(ending Ending) error {
 	close(u.stop)
 	<-u.done
 	u.catchUp()
-	u.trace.remove()
+	defer u.trace.remove()
 	var unmirrored error
 	if u.mirror {
 		unmirrored = u.unmirror()
@@ -223,7 +279,7 @@ func (u *Use) End(ending Ending) error {
 	}
 	changed := u.readOtherwise()
 	u.earlier.Unfinished = !ending.Finished || len(changed) > 0
-	if err := errors.Join(u.save(), unmirrored); err != nil || len(changed) == 0 {
+	if err := errors.Join(u.save(true), unmirrored); err != nil || len(changed) == 0 {
 		return err
 	}
 	return ChangedError{changed}
@@ -231,8 +287,13 @@ func (u *Use) End(ending Ending) error {
 
 // readOtherwise names the files of which the job has read other contents than the sweep's other jobs.
 func (u *Use) readOtherwise() (changed []string) {
-	changed = u.editedBeforeRead()
-	inPlace, _ := u.hold.learn()
+	changed = append(u.editedBeforeRead(), u.clashed...)
+	inPlace, outputs := u.hold.learn()
+	for key := range u.misread {
+		if !u.wrote[key] && !outputs[key] {
+			changed = append(changed, key)
+		}
+	}
 	for key, file := range u.files {
 		if digest, known := inPlace[key]; known && digest != file.Digest && !u.wrote[key] {
 			changed = append(changed, key)
@@ -249,7 +310,7 @@ var logEnding = regexp.MustCompile(`\.(?:log|out|txt|csv|jsonl)$`)
 // those that it has made, and, where no trace says so, logs that changed as it ran.
 func (u *Use) findOutputs() {
 	for _, path := range u.unborn {
-		if isFile(path) && !within(realPath(path), filepath.Join(u.hold.dir, "..", "..", "..", "..")) {
+		if isFile(path) && !within(realPath(path), u.hold.runFolder()) {
 			u.wrote[u.hold.namedKey(path)] = true
 		}
 	}

@@ -3,9 +3,11 @@ package runner
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"sync"
 
 	"rlsweep/rl"
+	"rlsweep/sweep/internal/activity"
 	"rlsweep/sweep/internal/child"
 	"rlsweep/sweep/internal/code"
 	"rlsweep/sweep/internal/plan"
@@ -55,4 +57,25 @@ func (a *attempt) endWatch(t training, ending error) error {
 		return err
 	}
 	return cmp.Or(ending, err)
+}
+
+// clearAbandoned removes the copies that killed runs have left in their jobs' folders, since some may be secrets.
+func (r *run) clearAbandoned() {
+	dirs := code.Nested(r.folder.JobFiles("").Dir)
+	if len(dirs) == 0 {
+		return
+	}
+	var busy []string
+	for _, report := range activity.Read(r.folder.Dir()) {
+		busy = append(busy, report.Jobs...)
+	}
+	for _, dir := range dirs {
+		if slices.Contains(busy, dir.Training) {
+			continue
+		}
+		if _, claimed := r.tracker.activity.Claim(dir.Training); claimed {
+			dir.Clear()
+			r.tracker.activity.End(dir.Training)
+		}
+	}
 }

@@ -107,6 +107,7 @@ type run struct {
 }
 
 func (r *run) all(ctx context.Context, jobs []plan.Job) error {
+	r.clearAbandoned()
 	group, ctx := errgroup.WithContext(ctx)
 	workers := semaphore.NewWeighted(int64(r.Workers))
 	for _, job := range r.openingFirst(jobs) {

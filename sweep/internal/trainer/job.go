@@ -61,6 +61,10 @@ const setAsideExt = ".earlier"
 func (j Job) startOver() error {
 	j.forgetRows()
 	dir := j.Folder.JobFiles(j.JobID).Dir
+	return errors.Join(setAside(dir), setAside(dir+code.AboveExt))
+}
+
+func setAside(dir string) error {
 	if files, err := os.ReadDir(dir); len(files) == 0 && (err == nil || errors.Is(err, os.ErrNotExist)) {
 		return nil
 	}

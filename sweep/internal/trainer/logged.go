@@ -10,6 +10,7 @@ import (
 
 	"rlsweep/rl"
 	"rlsweep/sweep/internal/child"
+	"rlsweep/sweep/internal/code"
 	"rlsweep/sweep/internal/trainer/internal/scriptlog"
 )
 
@@ -93,7 +94,7 @@ func (s *Settings) openLogs(job Job) (l *logged, err error) {
 func (s *Settings) prepareLogs(job Job) (l *logged, err error) {
 	t := job.record
 	if job.JobID = s.begin(t, job); job.Code != nil && s.startsInDir(job.Request) {
-		job.Code.Clear(job.Folder.JobFiles(job.JobID).Dir) // a kill has left the copies, which may hold secrets
+		job.Code.Clear(code.JobDir{Path: job.Folder.JobFiles(job.JobID).Dir}) // a kill has left the copies, which may hold secrets
 	}
 	if !s.Resume {
 		if err := job.startOver(); err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"rlsweep/slurm"
 	"rlsweep/sweep/internal/child"
+	"rlsweep/sweep/internal/code"
 	"rlsweep/sweep/internal/trainer/internal/scriptlog"
 )
 
@@ -48,9 +49,10 @@ func (s *Settings) command(job Job) (command child.Command, cleanUp func(), err 
 		return command, cleanUp, err
 	}
 	var variables []string
-	command.Args, variables, err = job.Code.Fill(job.Dir, command.Args, fmt.Sprint(s.Read), source.IsLog)
+	dir := code.JobDir{Path: job.Dir, Training: job.Training}
+	command.Args, variables, err = job.Code.Fill(dir, command.Args, fmt.Sprint(s.Read), source.IsLog)
 	command.Env = append(command.Env, variables...)
-	return command, func() { job.Code.Clear(job.Dir) }, err
+	return command, func() { job.Code.Clear(dir) }, err
 }
 
 // wandbConfig is what wandb.config must hold: the arguments and the seed, if the command passes on nothing.
