@@ -34,7 +34,9 @@ real_lstat, real_listdir, real_scandir, real_mkdir = os.lstat, os.listdir, os.sc
 # The functions of the standard library that only pass on a program's question.
 PROBING = {"exists", "lexists", "isfile", "is_file", "stat"}
 LISTING = {"iterdir", "walk", "_walk", "iter_modules", "walk_packages", "_iter_file_finder_modules"}
-GLOBBING = {"glob", "iglob", "rglob"}
+GLOBBING = {"glob", "iglob", "rglob", "_select_from", "_iterate_directories"}
+
+PATHLIB_IS_AUDITED = sys.version_info >= (3, 9)
 
 
 def gone_by_folder() -> dict[str, set[str]]:
@@ -212,6 +214,8 @@ class Entries:
 
 def served_scandir(path: Any = None) -> Any:
     path = "." if path is None else path
+    if not PATHLIB_IS_AUDITED:
+        note_pathlib_glob()
     names = served_names(path)
     return real_scandir(path) if names is None else Entries(path, spelt_like(path, names))
 
@@ -224,6 +228,15 @@ def note_glob(folder: Any, pattern: Any, recursive: bool) -> None:
     if place and project_asks(GLOBBING):
         rest = "/".join(parts[first:])
         trace.add_name("glob", place + "//" + (rest if recursive else rest.replace("**", "*")))
+
+
+def note_pathlib_glob() -> None:
+    """Takes the pattern from the call that is under way."""
+    frame = sys._getframe().f_back
+    while frame and not (frame.f_globals.get("__name__") == "pathlib" and frame.f_code.co_name in ("glob", "rglob")):
+        frame = frame.f_back
+    if frame:
+        HANDLERS["pathlib.Path." + frame.f_code.co_name](frame.f_locals["self"], frame.f_locals["pattern"])
 
 
 def on_command(command: Any, folder: Any = None) -> None:

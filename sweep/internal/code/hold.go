@@ -184,11 +184,7 @@ func (h *Hold) share(s sighting) {
 func (h *Hold) learn() (inPlace map[string]string, outputs map[string]bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	entries, _ := os.ReadDir(filepath.Join(h.dir, seenDir)) // there may be none yet
-	for _, entry := range entries {
-		if h.learnt[entry.Name()] {
-			continue
-		}
+	for _, entry := range h.unlearnt() {
 		var s sighting
 		text, _ := os.ReadFile(filepath.Join(h.dir, seenDir, entry.Name()))
 		h.learnt[entry.Name()] = json.Unmarshal(text, &s) == nil
@@ -204,6 +200,21 @@ func (h *Hold) learn() (inPlace map[string]string, outputs map[string]bool) {
 	}
 	maps.DeleteFunc(h.inPlace, func(key, _ string) bool { return h.outputs[key] })
 	return maps.Clone(h.inPlace), maps.Clone(h.outputs)
+}
+
+// unlearnt lists the new sightings, the earliest first, since the first version of a file is the sweep's.
+func (h *Hold) unlearnt() (sightings []os.FileInfo) {
+	entries, _ := os.ReadDir(filepath.Join(h.dir, seenDir)) // there may be none yet
+	for _, entry := range entries {
+		if h.learnt[entry.Name()] {
+			continue
+		}
+		if info, err := entry.Info(); err == nil {
+			sightings = append(sightings, info)
+		}
+	}
+	slices.SortStableFunc(sightings, func(a, b os.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
+	return sightings
 }
 
 // jobsFootprint is that of all the sweep's jobs, as far as has been learnt.

@@ -13,6 +13,10 @@
 // serves those copies under the files' own paths, so a program still writes where it always
 // did. A program that is not Python is started in a mirror of its folder instead (mirror.go).
 // Secrets and data are never copied. They are read in place, and a change stops the sweep.
+//
+// What a job looks for counts too (sought.go), so a file that is added there is an edit, and a
+// hold hides it (additions.go). A program that starts in its job's folder finds copies of the
+// project there (copies.go), and what it writes above that folder is its own (nest.go).
 package code
 
 import (
