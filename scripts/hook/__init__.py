@@ -13,7 +13,7 @@ import os
 import sys
 from importlib import machinery
 
-from . import files, folders, imports
+from . import files, folders, imports, own_folder
 from .project import HOLD, real_open
 from .trace import trace
 
@@ -41,13 +41,14 @@ def on_debugger() -> None:
 
 HANDLERS: dict[str, Callable[..., None]] = {
     "open": files.on_open,
-    "os.rename": lambda _source, target, *_: trace.wrote(target),
+    "os.rename": files.on_rename,
     "import": lambda _module, file, *_: files.on_compiled(file),
     "ctypes.dlopen": files.on_compiled,
     "os.putenv": on_putenv,
     "cpython.run_file": imports.on_run_file,
     "pdb.Pdb": on_debugger,
     **folders.HANDLERS,
+    **own_folder.HANDLERS,
 }
 
 

@@ -7,9 +7,9 @@ import io
 import os
 import sys
 
+from .own_folder import make_parent, own_file
 from .project import (
     Unwatched,
-    absolute,
     exists,
     is_stand_in,
     lent,
@@ -43,20 +43,12 @@ def source_of(name: Any) -> Any:
     return path if original_of(name) and is_stand_in(name) else name
 
 
-def make_parent(name: object) -> None:
-    """A program may write into a folder that the project has, and that had nothing to copy."""
-    if original := original_of(name):
-        parent = os.path.dirname(absolute(name) or "")
-        if not exists(parent) and exists(os.path.dirname(original)):
-            os.makedirs(parent, exist_ok=True)
-
-
 def on_open(name: object, _mode: object, flags: int) -> None:
     """Hears of every file that Python opens, also by ways that cannot be served."""
     if isinstance(name, (Unwatched, int)):
         return
     if flags & WRITING:
-        make_parent(name)
+        own_file(name, keeps_contents=not flags & os.O_TRUNC)
         trace.wrote(name)
         return
     if trace.hides(name):
@@ -119,6 +111,13 @@ def served_os_open(path: Any, flags: int, mode: int = 0o777, *, dir_fd: int | No
         # Through a folder's descriptor the program could remove the user's files.
         path = path if source is path or os.path.isdir(source) else source
     return real_os_open(path, flags, mode, dir_fd=dir_fd)
+
+
+def on_rename(source: object, target: object, *_: object) -> None:
+    if not isinstance(source, Unwatched):
+        own_file(source, keeps_contents=True)
+        make_parent(target)
+        trace.wrote(target)
 
 
 def on_compiled(name: object) -> None:

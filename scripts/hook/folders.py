@@ -9,7 +9,7 @@ import os
 import stat
 import sys
 
-from .files import make_parent
+from .own_folder import make_parent
 from .project import (
     HOLD,
     STANDARD_LIBRARY,
@@ -19,6 +19,8 @@ from .project import (
     original_of,
     project,
     real_access,
+    real_listdir,
+    real_mkdir,
     real_stat,
 )
 from .serving import not_found, serve_in_os
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
-real_lstat, real_listdir, real_scandir, real_mkdir = os.lstat, os.listdir, os.scandir, os.mkdir
+real_lstat, real_scandir = os.lstat, os.scandir
 
 # The functions of the standard library that only pass on a program's question.
 PROBING = {"exists", "lexists", "isfile", "is_file", "stat"}

@@ -15,6 +15,7 @@ COPY_TIME = 10**18  # in nanoseconds, of a copy in the job's folder that is unto
 STAND_IN = ".written-by-job"
 
 real_open, real_os_open, real_access, real_stat = io.open, os.open, os.access, os.stat
+real_listdir, real_mkdir = os.listdir, os.mkdir
 
 
 class Unwatched(str):

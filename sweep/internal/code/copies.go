@@ -115,7 +115,7 @@ func (u *Use) placeNamed(path string, copies copyList, isLog func(string) bool) 
 	switch parent := filepath.Dir(path); {
 	case within(start, path):
 		return nil
-	case !within(path, start) && isFile(path) && !within(start, parent) && !holdsHome(parent):
+	case !within(path, start) && isFile(path) && !within(start, parent) && !holdsHome(parent) && room.fits(parent):
 		// A model or a config may include the files beside it.
 		return cmp.Or(u.bring(path, &room), u.bring(parent, &room))
 	case !within(path, start) || isFile(path) || u.hold.Files[u.hold.key(path)].Held || slices.ContainsFunc(copies.data, isData):
@@ -131,10 +131,26 @@ type allowance struct {
 	isLog func(path string) bool
 }
 
+func (a allowance) fits(dir string) bool {
+	entries, few := entriesOf(dir)
+	return few && len(entries) <= a.files && !isLeftOut(dir)
+}
+
+// link links to a path, or to each name in it if an earlier attempt has written into that folder.
+func (u *Use) link(path string) error {
+	if info, err := os.Lstat(u.mirrored(path)); err != nil || !info.IsDir() {
+		return ignoreExisting(os.Symlink(path, u.mirrored(path)))
+	}
+	entries, err := os.ReadDir(path)
+	for _, entry := range entries {
+		err = cmp.Or(err, u.link(filepath.Join(path, entry.Name())))
+	}
+	return err
+}
+
 // bring copies what there is room for, a folder's own files before its subfolders, and links to the rest.
 func (u *Use) bring(path string, room *allowance) error {
 	info, err := os.Stat(path)
-	link := func() error { return ignoreExisting(os.Symlink(path, u.mirrored(path))) }
 	switch {
 	case u.hides(path):
 		return nil
@@ -146,14 +162,14 @@ func (u *Use) bring(path string, room *allowance) error {
 		room.bytes -= info.Size()
 		return u.place(path, mostNamedBytes)
 	case !info.IsDir():
-		return link()
+		return u.link(path)
 	case isLink(u.mirrored(path)):
 		return nil
 	}
-	entries, few := entriesOf(path)
-	if !few || len(entries) > room.files || isLeftOut(path) {
-		return link()
+	if !room.fits(path) {
+		return u.link(path)
 	}
+	entries, _ := entriesOf(path)
 	room.files -= len(entries)
 	err = os.MkdirAll(u.mirrored(path), 0o777)
 	for _, folders := range []bool{false, true} {

@@ -49,7 +49,8 @@ type Use struct {
 
 	earlier       results.CodeUse
 	soughtEarlier results.CodeSought
-	began, saved  time.Time // the latter of the last whole record
+	began         time.Time
+	saved         time.Time // when the record was last saved whole
 	stop, done    chan struct{}
 
 	mu         sync.Mutex
@@ -59,7 +60,7 @@ type Use struct {
 	made       map[string]bool      // see noteMake
 	updated    map[string]signature // the files that it may change unseen, as they were
 	clashed    []string             // see noteClash
-	looked     []event              // for files
+	looked     []event              // the notes of what it has looked for
 	misread    map[string]bool      // the held files of which it has read an edit
 	direct     map[string]bool      // the keys of held files that were read where they lie, as the hook could not serve them
 	grown      bool                 // since the record was saved
@@ -115,7 +116,8 @@ func (u *Use) Variable() string { return "SWEEP_TRACE=" + u.trace.path }
 
 // watch looks often while a program starts up, and then seldom.
 func (u *Use) watch() {
-	const quickest, slowest, savePeriod = 50 * time.Millisecond, 5 * time.Second, time.Minute
+	const quickest, slowest = 50 * time.Millisecond, 5 * time.Second
+	const firstWhole, savePeriod = 10 * time.Second, time.Minute
 	defer close(u.done)
 	for {
 		select {
@@ -124,7 +126,7 @@ func (u *Use) watch() {
 		case <-time.After(min(max(time.Since(u.began)/10, quickest), slowest)):
 		}
 		u.catchUp()
-		if whole := time.Since(u.saved) > savePeriod; whole || u.grown {
+		if whole := time.Since(u.saved) > min(max(u.saved.Sub(u.began), firstWhole), savePeriod); whole || u.grown {
 			_ = u.save(whole) // End tries again
 		}
 	}
