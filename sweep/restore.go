@@ -25,7 +25,7 @@ func Restore(folder *results.Folder, to string, out io.Writer) error {
 		fmt.Fprintln(out, " ", rank.Printable(path))
 	}
 	if len(restored.Lacking) > 0 {
-		fmt.Fprintln(out, "The jobs also used these, which were never stored, as they are data, hidden, or not in git:")
+		fmt.Fprintln(out, "The jobs also used these, which were never stored, as they are data, hidden, not in git, or only listed:")
 	}
 	for _, line := range abridged(restored.Lacking) {
 		fmt.Fprintln(out, " ", rank.Printable(line))
