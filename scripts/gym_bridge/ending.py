@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from typing import Any
 
 import gymnasium
@@ -12,6 +11,9 @@ import numpy as np
 from . import Message
 from .making import layers
 from .spaces import single
+
+# What RecordEpisodeStatistics adds to info: the return, the length and the time.
+RECORDERS_OWN = ("episode.r", "episode.l", "episode.t")
 
 
 class RawSum(gymnasium.Wrapper):  # type: ignore[type-arg]
@@ -52,7 +54,7 @@ class Recorder:
         if not info and self.layer is None:
             return {}
         numbers = find_numbers("", info)
-        said = {key: numbers.pop(key) for key in list(numbers) if re.fullmatch(r"episode\.[rlt]", key)}
+        said = {key: numbers.pop(key) for key in list(numbers) if key in RECORDERS_OWN}
         ending: Message = {"info": numbers} if numbers else {}
         if self.layer is None:
             raw = said.get("episode.r")
@@ -71,7 +73,9 @@ def find_numbers(name: str, value: Any) -> dict[str, float]:
     if isinstance(value, dict):
         found = (find_numbers(f"{name}.{key}" if name else str(key), inner) for key, inner in value.items())
         return {key: number for numbers in found for key, number in numbers.items()}
-    if not isinstance(value, (int, float, np.generic, np.ndarray)):
+    if isinstance(value, float):  # the usual case, which NumPy would take ten times as long over
+        return {name: float(value)} if math.isfinite(value) else {}
+    if not isinstance(value, (int, np.generic, np.ndarray)):
         return {}
     array = np.asarray(value)
     return {name: float(array.item())} if array.size == 1 and array.dtype.kind in "biuf" and np.isfinite(array).all() else {}

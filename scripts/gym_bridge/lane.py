@@ -6,14 +6,11 @@ import math
 import sys
 from typing import Any
 
-from . import Message, generators, masks, spaces
+from . import Message, generators, masks, records, spaces, stock
 from .ending import Recorder
 from .making import Maker
 from .moments import Moments
 from .spaces import single
-
-# The observation, the reward, terminated, truncated, the mask, and at an episode's end its ending.
-Outcome = tuple[Any, float, bool, bool, bytes, "Message | None"]
 
 
 class Lane:
@@ -29,6 +26,10 @@ class Lane:
         self.masker = masks.find_owner(self.env) if self.actions.mask_size else None
         self.recorder, self.moments = Recorder(self.env), Moments(self.env)
         self.steps, self.total = 0, 0.0
+        self.stock = stock.is_stock(self.env, maker)
+        self.stepped = self.env  # the layer that is given the actions
+        if self.stock:
+            stock.stop_mujocos_profiler()
 
     def spec(self) -> Message:
         return {
@@ -46,9 +47,10 @@ class Lane:
             },
         }
 
-    def reset(self, seed: int | None) -> Outcome:
+    def reset(self, seed: int | None) -> bytes:
         if seed is not None:
-            generators.seed(seed)
+            if not self.stock:
+                generators.seed(seed)
             # With the episode's own seed, a space's samples would be the environment's own draws.
             generators.seed_space(self.unwrapped.action_space, seed + 1)
             generators.seed_space(self.unwrapped.observation_space, seed + 2)
@@ -58,14 +60,17 @@ class Lane:
         observation, info = self.env.reset(seed=seed)
         self.recorder.begin_episode()
         self.steps, self.total = 0, 0.0
-        return observation, 0.0, False, False, self.mask(info), None
+        if self.stock:  # not earlier, as a wrapper refuses a step before the first reset
+            self.stepped = self.unwrapped
+        mask = self.mask(info)
+        return records.pack(self.observations.encode(observation), 0.0, False, False, mask, b"", None)
 
-    def step(self, action: Any) -> Outcome:
+    def step(self, action: Any) -> bytes:
         self.steps += 1
         last = self.steps == self.limit
         if last:
             self.arm_time_limit()
-        observation, reward, terminated, truncated, info = self.env.step(action)
+        observation, reward, terminated, truncated, info = self.stepped.step(action)
         if type(reward) is not float:
             reward = float(reward if isinstance(reward, (float, int)) else single(reward, "reward"))
         if type(terminated) is not bool:
@@ -73,12 +78,12 @@ class Lane:
         if type(truncated) is not bool:
             truncated = bool(single(truncated, "truncated flag"))
         self.total += reward
-        if terminated:
-            return observation, reward, True, truncated or last, b"", self.recorder.ending(info, self.total)
-        mask = self.mask(info) if info or self.masker is not None else b""
-        if truncated or last:
-            return observation, reward, False, True, mask, self.recorder.ending(info, self.total)
-        return observation, reward, False, False, mask, None
+        truncated = truncated or last
+        mask = self.mask(info) if (info or self.masker is not None) and not terminated else b""
+        if not (terminated or truncated or mask or self.moments.statistics):
+            return records.PLAIN_HEAD.pack(reward) + self.observations.encode(observation)
+        ending = self.recorder.ending(info, self.total) if terminated or truncated else None
+        return records.pack(self.observations.encode(observation), reward, terminated, truncated, mask, self.moments.take_samples(), ending)
 
     def arm_time_limit(self) -> None:
         """Let the wrappers see that max_steps ends the episode, if they take one step for each of the agent's.

@@ -13,14 +13,12 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from . import Message
+from . import Message, stock
 from .making import layers
 
 NAMES = {"obs_rms": "observations", "return_rms": "returns"}
 # What the versions of NormalizeReward call their discounted sum, which outlives an episode.
 SUMS = ("discounted_reward", "returns")
-# These hold no statistics, and a look at an object's variables slows it for good.
-STOCK_WRAPPERS = ("TimeLimit", "OrderEnforcing", "PassiveEnvChecker")
 
 
 class Statistic:
@@ -58,7 +56,7 @@ class Moments:
         self.statistics: list[Statistic] = []
         self.sums: list[tuple[Any, str, Any]] = []
         for layer in reversed(layers(env)):
-            if type(layer).__name__ in STOCK_WRAPPERS:
+            if type(layer).__name__ in stock.WRAPPERS:  # which hold no statistics, and a look at an object's variables slows it for good
                 continue
             for attribute, value in vars(layer).items():
                 if type(value).__name__ == "RunningMeanStd" and all(hasattr(value, part) for part in ("mean", "var", "count", "update")):

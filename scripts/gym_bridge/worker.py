@@ -8,13 +8,12 @@ import struct
 from typing import Any
 
 from . import Message, explain, generators, sharing
-from .lane import Lane, Outcome
+from .lane import Lane
 from .making import Maker
 
 OPEN, RESET, STEP, LEND, FINGERPRINT = range(5)
 DONE, FAILED = range(2)
 HEADER = struct.Struct("=II")  # the kind of a request or reply, and the length of the rest
-RECORD = struct.Struct("=d??xxIII")  # the reward, the two flags, and the lengths of the mask, the samples and the ending
 
 
 class Worker:
@@ -55,7 +54,7 @@ class Worker:
             return
 
     def turn_to(self, index: int) -> None:
-        if index != self.current:
+        if index != self.current and not self.lanes[0].stock:
             self.generators[index].replace(self.generators[self.current])
             self.current = index
 
@@ -69,8 +68,7 @@ class Worker:
     def reset(self, data: bytes) -> bytes:
         index, seed = struct.unpack("=qq", data)
         self.turn_to(index)
-        lane = self.lanes[index]
-        return b"".join(encode(lane, lane.reset(None if seed < 0 else seed), b""))
+        return self.lanes[index].reset(None if seed < 0 else seed)
 
     def step(self, data: bytes) -> bytes:
         """Take the numbers of some lanes, and then an action for each."""
@@ -79,10 +77,10 @@ class Worker:
         split = len(data) // (1 + actions.size)
         parts: list[bytes] = []
         for index, action in zip(frame[:split].cast("q"), actions.decode(frame[split:].cast("d"))):
-            if index != self.current:
-                self.turn_to(index)
             lane = lanes[index]
-            parts += encode(lane, lane.step(action), lane.moments.take_samples() if lane.moments.statistics else b"")
+            if not lane.stock:
+                self.turn_to(index)
+            parts.append(lane.step(action))
         return b"".join(parts)
 
     def lend(self, data: bytes) -> None:
@@ -92,9 +90,3 @@ class Worker:
 
     def fingerprint(self, _: bytes) -> bytes:
         return json.dumps(sharing.fingerprint(self.maker.packages)).encode()
-
-
-def encode(lane: Lane, outcome: Outcome, samples: bytes) -> tuple[bytes, ...]:
-    observation, reward, terminated, truncated, mask, ending = outcome
-    text = json.dumps(ending).encode() if ending else b""
-    return RECORD.pack(reward, terminated, truncated, len(mask), len(samples), len(text)), lane.observations.encode(observation), mask, samples, text
