@@ -29,7 +29,7 @@ class Lane:
         self.stock = stock.is_stock(self.env, maker)
         self.stepped = self.env  # the layer that is given the actions
         if self.stock:
-            stock.stop_mujocos_profiler()
+            stock.lighten(self.env)
 
     def spec(self) -> Message:
         return {

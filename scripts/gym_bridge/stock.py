@@ -1,13 +1,15 @@
 """Leave out the work that Gymnasium's own environments do not need.
 
 A stock environment is one of Gymnasium's, beneath only the wrappers that gymnasium.make always adds.
-It draws from no global generator, and a lane does the work of those wrappers anyway.
+It draws from no global generator. Nor does it need those wrappers, as a lane limits its episodes.
 """
 
 from __future__ import annotations
 
 import sys
 from typing import Any
+
+from gymnasium import spaces
 
 from .making import Maker, layers
 
@@ -20,7 +22,12 @@ def is_stock(env: Any, maker: Maker) -> bool:
     return type(env.unwrapped).__module__.startswith("gymnasium.") and all(type(layer).__name__ in WRAPPERS for layer in layers(env))
 
 
-def stop_mujocos_profiler() -> None:
-    """MuJoCo reads the clock around each stage of a step, for timers that no stock environment looks at."""
+def lighten(env: Any) -> None:
+    """Make a stock environment's steps cheaper, with the same results."""
+    # MuJoCo reads the clock around each stage of a step, for timers that no stock environment looks at.
     if "mujoco" in sys.modules:
         sys.modules["mujoco"].set_mjcb_time(None)
+    # Several check each action, which takes NumPy a sixth of CartPole's step. A lane gives them Python's own integers.
+    if type(env.unwrapped.action_space) is spaces.Discrete:
+        space: Any = env.unwrapped.action_space
+        space.contains = range(space.start, space.start + space.n).__contains__
