@@ -5,8 +5,9 @@
 // (lane.go), and steps them in turn (loop.go): the agent acts, the environment steps, the agent
 // observes, and it trains if it asks to. A [Batcher] decides for several lanes ahead, so that their
 // environments can work at once (batch.go). Evaluation plays greedy episodes in an environment
-// of its own (evaluate.go). The loop also enforces action masks (mask.go), and pools the
-// statistics of environments that normalise (moments.go).
+// of its own (evaluate.go). The loop also enforces action masks (mask.go), pools the
+// statistics of environments that normalise (moments.go), and tells an environment for how
+// long a [Holder] will keep its action (hold.go).
 //
 // A session's result depends on nothing but the session. Every random number comes from a stream
 // that the job's seed, a purpose and an index determine ([Job.Rand]). So a session can stop between

@@ -13,7 +13,7 @@ import (
 // so evaluations are paired.
 func Evaluate(ctx context.Context, job Job, env physics.Env, agent Agent, n int) ([]Episode, error) {
 	var episodes []Episode
-	l := newLane(0, env)
+	l := newLane(0, env, agent)
 	for index := range n {
 		if err := l.playGreedily(job, agent, index, ctx.Err); err != nil {
 			return nil, err
@@ -50,7 +50,7 @@ func (s *Session) evaluationPlan() evaluationPlan {
 // evaluate plays what is left of the evaluation that is owed.
 func (t *training) evaluate(ctx context.Context) error {
 	defer t.pauseClock()()
-	l := newLane(0, t.evalEnv)
+	l := newLane(0, t.evalEnv, t.agent)
 	if l.normaliser != nil {
 		l.normaliser.SetMoments(physics.CloneMoments(t.moments), true)
 	}

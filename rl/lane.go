@@ -11,11 +11,13 @@ import (
 
 // lane is one environment and the episode under way in it.
 type lane struct {
-	env        physics.Env
-	spec       physics.Spec
-	masker     physics.Masker     // nil if the environment is none
-	normaliser physics.Normaliser // likewise
-	failure    error              // to start an episode, which the job meets when the lane's turn comes
+	env         physics.Env
+	spec        physics.Spec
+	masker      physics.Masker     // nil if the environment is none
+	normaliser  physics.Normaliser // likewise
+	holder      Holder             // nil unless the agent is one, and the environment can use that
+	anticipator physics.Anticipator
+	failure     error // to start an episode, which the job meets when the lane's turn comes
 	laneState
 }
 
@@ -29,10 +31,11 @@ type laneState struct {
 	tape, before tape
 }
 
-func newLane(index int, env physics.Env) *lane {
+func newLane(index int, env physics.Env, agent Agent) *lane {
 	spec := env.Spec()
 	l := &lane{env: env, spec: spec, normaliser: normaliserOf(env)}
 	l.masker, _ = physics.Find[physics.Masker](env)
+	l.passHolds(agent)
 	l.step = Step{
 		Lane:        index,
 		Rand:        Job{}.Rand("", 0), // for a snapshot to fill
@@ -84,6 +87,7 @@ func (l *lane) advance(choose func(*Step)) error {
 	if !l.decided {
 		choose(l.nextStep())
 		l.obeyMask()
+		l.announceHold()
 	}
 	if !finite(s.Action...) {
 		return l.diverged("the agent's action", s.Action)

@@ -101,7 +101,8 @@ func (t *training) prepare(ctx context.Context) error {
 	if err := t.Agent.Check(t.job.Env); err != nil {
 		return err
 	}
-	t.agent, t.lanes = t.Agent.New(t.job), []*lane{newLane(0, env)}
+	t.agent = t.Agent.New(t.job)
+	t.lanes = []*lane{newLane(0, env, t.agent)}
 	if normaliser := t.lanes[0].normaliser; normaliser != nil {
 		t.moments = physics.CloneMoments(normaliser.Moments())
 	}
@@ -110,7 +111,7 @@ func (t *training) prepare(ctx context.Context) error {
 			if env, err = t.open(ctx); err != nil {
 				return err
 			}
-			t.lanes = append(t.lanes, newLane(i, env))
+			t.lanes = append(t.lanes, newLane(i, env, t.agent))
 		}
 	}
 	if len(t.lanes) > 1 {

@@ -4,6 +4,7 @@ boot.py starts a process and loads these modules into it. That process, the pare
 imports Gymnasium and the user's module once, and forks a worker for each job. A worker
 (worker.py) holds some of the job's environments, its lanes, and steps them all for one request.
 A lane (lane.py) is one environment as a job sees it: seeded, limited, and flattened to vectors.
+One request may also take the steps for which an agent holds its action (holding.py).
 Nothing here needs more than Gymnasium and NumPy.
 """
 

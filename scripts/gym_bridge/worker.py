@@ -8,18 +8,21 @@ import struct
 from typing import Any
 
 from . import Message, explain, generators, sharing
+from .holding import Holder
 from .lane import Lane
 from .making import Maker
 
-OPEN, RESET, STEP, LEND, FINGERPRINT = range(5)
+OPEN, RESET, STEP, HOLD, LEND, FINGERPRINT = range(6)
 DONE, FAILED = range(2)
 HEADER = struct.Struct("=II")  # the kind of a request or reply, and the length of the rest
+LANE = struct.Struct("=q")
 
 
 class Worker:
     def __init__(self, maker: Maker, requests: int, replies: int) -> None:
         self.maker, self.requests, self.replies = maker, requests, replies
         self.lanes: list[Lane] = []
+        self.holders: list[Holder] = []
         self.generators: list[generators.Copied | generators.Saved] = []  # each lane's, as it last left them
         self.current = 0  # the lane whose generators are in place
         os.register_at_fork(after_in_child=self.let_go)
@@ -33,7 +36,7 @@ class Worker:
 
     def serve(self) -> None:
         read = os.fdopen(self.requests, "rb", closefd=False).read
-        handlers = {OPEN: self.open, RESET: self.reset, STEP: self.step, LEND: self.lend, FINGERPRINT: self.fingerprint}
+        handlers = {OPEN: self.open, RESET: self.reset, STEP: self.step, HOLD: self.hold, LEND: self.lend, FINGERPRINT: self.fingerprint}
         while header := read(HEADER.size):
             kind, length = HEADER.unpack(header)
             try:
@@ -54,6 +57,7 @@ class Worker:
             return
 
     def turn_to(self, index: int) -> None:
+        """Put a lane's generators in place. All lanes are stock or none is, and stock ones need no such thing."""
         if index != self.current and not self.lanes[0].stock:
             self.generators[index].replace(self.generators[self.current])
             self.current = index
@@ -63,12 +67,14 @@ class Worker:
         self.generators.append(generators.State())
         self.turn_to(len(self.lanes))
         self.lanes.append(Lane(self.maker, request.get("options") or {}, request.get("max_steps")))
+        self.holders.append(Holder(self.lanes[-1]))
         return json.dumps(self.lanes[-1].spec()).encode()
 
     def reset(self, data: bytes) -> bytes:
         index, seed = struct.unpack("=qq", data)
         self.turn_to(index)
-        return self.lanes[index].reset(None if seed < 0 else seed)
+        lane: Lane = self.lanes[index]
+        return lane.reset(None if seed < 0 else seed)
 
     def step(self, data: bytes) -> bytes:
         """Take the numbers of some lanes, and then an action for each."""
@@ -82,6 +88,12 @@ class Worker:
                 self.turn_to(index)
             parts.append(lane.step(action))
         return b"".join(parts)
+
+    def hold(self, data: bytes) -> bytes:
+        """Take a lane's number, and then its hold."""
+        index: int = LANE.unpack_from(data)[0]
+        self.turn_to(index)
+        return self.holders[index].hold(data)
 
     def lend(self, data: bytes) -> None:
         """Take a lane's number, whether its statistics are frozen, and those."""

@@ -4,8 +4,10 @@ package remote
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"rlsweep/physics"
@@ -56,5 +58,39 @@ func TestInteropASeedDeterminesDrawsFromGlobalGenerators(t *testing.T) {
 	forth, back := play(1, 1<<40), play(1<<40, 1)
 	if slices.Reverse(back); !slices.Equal(forth, back) || forth[0] == forth[1] {
 		t.Errorf("got %q and %q, want two episodes, alike in both", forth, back)
+	}
+}
+
+// A wrapper that does nothing is enough to have the bridge leave out none of its work.
+func TestInteropStockEnvironmentsPlayAsTheyDoBeneathAWrapper(t *testing.T) {
+	play := func(name string, given map[string][]string) (seen []string) {
+		env, err := open(t, Define(gymPrefix+name), given, 30)
+		must(t, err)
+		random, action := rand.New(rand.NewPCG(1, 1)), make([]float64, env.Spec().ActionSize())
+		for seed := range int64(5) {
+			seen = append(seen, fmt.Sprint(env.Reset(seed)))
+			for over := false; !over; {
+				drawAction(action, env.Spec(), random)
+				outcome, err := env.Step(action)
+				must(t, err)
+				seen, over = append(seen, fmt.Sprint(outcome, env.(*lane).Ending())), outcome.Terminated || outcome.Truncated
+			}
+		}
+		return seen
+	}
+	for _, name := range []string{"CartPole-v1", "Pendulum-v1", "Blackjack-v1", "FrozenLake-v1"} {
+		if !slices.Equal(play(name, nil), play(name, map[string][]string{"wrappers": {"gymnasium.Wrapper"}})) {
+			t.Errorf("%s plays otherwise beneath a wrapper", name)
+		}
+	}
+}
+
+func TestInteropAStockEnvironmentStillRefusesAnActionThatItLacks(t *testing.T) {
+	env, err := open(t, Define("gym:CartPole-v1"), nil, 0)
+	must(t, err)
+	_, err = env.Reset(0)
+	must(t, err)
+	if _, err := env.Step([]float64{2}); err == nil || !strings.Contains(err.Error(), "invalid") {
+		t.Errorf("a third action gave %v", err)
 	}
 }

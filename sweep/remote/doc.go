@@ -12,6 +12,7 @@
 //   - A worker (worker.go) is a fork of a parent. It lives for one job, so no job sees what
 //     another left behind. If the imports cannot be forked, the parent itself is the worker.
 //   - A lane (lane.go) is one environment in a worker. Steps that were begun together go to a
-//     worker in one binary frame (frames.go), and come back in one.
+//     worker in one binary frame (frames.go), and come back in one. So do the steps
+//     for which an agent holds its action (hold.go).
 //   - A crew (crew.go) is the workers of one job. Its [Spread] says how many there are.
 package remote

@@ -15,6 +15,7 @@ const (
 	openFrame        uint32 = iota // a spec request of the line protocol; the reply is a [bridgeSpec]
 	resetFrame                     // the lane and the seed, as int64; the reply is a record
 	stepFrame                      // some lanes as int64, then their actions as float64; the reply is a record for each
+	holdFrame                      // the lane and the most steps as int64, then the radius, action, observation and any new metric as float64; the reply is a record for each step
 	lendFrame                      // the lane, 1 if frozen, then each count, mean and variance, as float64; no reply
 	fingerprintFrame               // nothing; the reply is a JSON object of digests
 )
@@ -22,8 +23,9 @@ const (
 // failedFrame is the kind of a reply that holds an error's text.
 const failedFrame = 1
 
-// A record is the reward as a float64, terminated and truncated as bytes, two spare bytes, and three
+// A record is the reward as a float64, terminated, truncated and failed as bytes, a spare byte, and three
 // lengths as uint32. The observation follows, and then the mask, the samples and the ending of those lengths.
+// Only a later step of a hold can have failed, and its ending is then the error's text.
 const recordBytes = 24
 
 var order = binary.NativeEndian
@@ -56,7 +58,7 @@ func decodeNumbers(numbers []float64, data []byte, numberBytes int) []float64 {
 // record is what a reset or a step gave. Its slices lie in the frame.
 type record struct {
 	reward                             float64
-	terminated, truncated              bool
+	terminated, truncated, failed      bool
 	observation, mask, samples, ending []byte
 }
 
@@ -65,7 +67,8 @@ func cutRecord(reply []byte, observationBytes int) (r record, rest []byte, err e
 	if len(reply) < recordBytes {
 		return r, nil, errGarbled
 	}
-	r.reward, r.terminated, r.truncated = math.Float64frombits(order.Uint64(reply)), reply[8] != 0, reply[9] != 0
+	r.reward = math.Float64frombits(order.Uint64(reply))
+	r.terminated, r.truncated, r.failed = reply[8] != 0, reply[9] != 0, reply[10] != 0
 	lengths := [...]int{observationBytes, int(order.Uint32(reply[12:])), int(order.Uint32(reply[16:])), int(order.Uint32(reply[20:]))}
 	var parts [len(lengths)][]byte
 	rest = reply[recordBytes:]

@@ -21,6 +21,7 @@ type lane struct {
 
 	action          []float64
 	begun, answered bool // the coming step
+	held            held
 
 	// What the latest reset or step gave.
 	outcome physics.Outcome
@@ -63,6 +64,7 @@ func openLane(c *crew, w *worker, maxSteps int) (*lane, error) {
 func (l *lane) Spec() physics.Spec { return l.spec }
 
 func (l *lane) Reset(seed int64) ([]float64, error) {
+	l.held.forget()
 	request := order.AppendUint64(order.AppendUint64(nil, uint64(l.index)), uint64(seed))
 	reply, err := l.worker.ask(resetFrame, request, "reset")
 	if err == nil {
@@ -82,7 +84,13 @@ func (l *lane) Step(action []float64) (physics.Outcome, error) {
 	if len(action) != l.spec.ActionSize() {
 		return physics.Outcome{}, fmt.Errorf("an action has %d numbers, and %s takes %d", len(action), l.spec.Name, l.spec.ActionSize())
 	}
-	if !l.begun {
+	switch {
+	case l.begun:
+	case len(l.held.ahead) > 0:
+		return l.continueHold(action)
+	case l.held.announced.Steps > 1:
+		return l.beginHold(action)
+	default:
 		l.BeginStep(action)
 	}
 	l.begun = false
@@ -101,6 +109,9 @@ func (l *lane) take(reply []byte) (rest []byte, err error) {
 	r, rest, err := cutRecord(reply, l.spec.ObservationSize*l.numberBytes)
 	if err != nil {
 		return nil, l.worker.fail(err)
+	}
+	if r.failed {
+		return nil, l.worker.refused("step", r.ending)
 	}
 	observation := decodeNumbers(l.outcome.Observation[:0], r.observation, l.numberBytes)
 	if !finite(observation...) || !finite(r.reward) {

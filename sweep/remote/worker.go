@@ -16,7 +16,7 @@ type worker struct {
 	parent  *parent
 	pid     int // 0 if the parent itself is the worker
 	channel *child.Channel
-	timeout time.Duration // for each lane of a request
+	timeout time.Duration // for each step of a request
 	lanes   int
 
 	begun, sent []*lane // whose steps wait to be sent, and to be answered
@@ -47,12 +47,16 @@ func startWorker(p *parent, forked bool, timeout time.Duration) (*worker, error)
 
 // ask sends one request, once the steps under way are answered. The reply is valid until the next.
 func (w *worker) ask(kind uint32, request []byte, op string) ([]byte, error) {
+	return w.askWithin(w.timeout, kind, request, op)
+}
+
+func (w *worker) askWithin(timeout time.Duration, kind uint32, request []byte, op string) ([]byte, error) {
 	if w.collect(); w.failure != nil {
 		return nil, w.failure
 	}
 	w.outgoing = append(appendHeader(w.outgoing, kind, len(request)), request...)
 	w.flush()
-	return w.receive(op, w.timeout)
+	return w.receive(op, timeout)
 }
 
 func (w *worker) flush() {
@@ -93,12 +97,12 @@ func (w *worker) collect() {
 	w.sent = w.sent[:0]
 }
 
-// timeoutFor is the time that so many lanes may take together, or 0 for no limit.
-func (w *worker) timeoutFor(lanes int) time.Duration {
-	if w.timeout > math.MaxInt64/time.Duration(lanes) {
+// timeoutFor is the time that so many steps may take together, or 0 for no limit.
+func (w *worker) timeoutFor(steps int) time.Duration {
+	if w.timeout > math.MaxInt64/time.Duration(steps) {
 		return 0
 	}
-	return w.timeout * time.Duration(lanes)
+	return w.timeout * time.Duration(steps)
 }
 
 // receive reads one reply to a request of that name.
@@ -119,9 +123,13 @@ func (w *worker) receive(op string, timeout time.Duration) ([]byte, error) {
 	}
 	reply := w.incoming[headerBytes:length]
 	if order.Uint32(w.incoming) == failedFrame {
-		return nil, w.fail(fmt.Errorf("refused %s: %.1000s", op, reply))
+		return nil, w.refused(op, reply)
 	}
 	return reply, nil
+}
+
+func (w *worker) refused(op string, reason []byte) error {
+	return w.fail(fmt.Errorf("refused %s: %.1000s", op, reason))
 }
 
 // died finds out how the worker ended.

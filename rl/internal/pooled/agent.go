@@ -30,7 +30,9 @@ type agent struct {
 	decisions, learned int // stored so far, and by the last round
 
 	training, evaluating decision
-	burst                int // decisions left for which a random choice is kept
+	justDecided          bool      // at the latest step, in either
+	metric               []float64 // memory for Hold
+	burst                int       // decisions left for which a random choice is kept
 	meanBurst            float64
 	meanBurstOf          [2]float64 // the tail and the limit
 	preferences          []float64

@@ -3,8 +3,10 @@ package pooled
 import (
 	"math"
 
+	"rlsweep/physics"
 	"rlsweep/rl"
 	"rlsweep/rl/internal/discrete"
+	"rlsweep/rl/internal/kernel"
 )
 
 const (
@@ -58,17 +60,42 @@ func (a *agent) distance(from, to []float64) float64 {
 }
 
 func (a *agent) Act(step *rl.Step) {
-	if a.renew(&a.training, step) {
+	if a.justDecided = a.renew(&a.training, step); a.justDecided {
 		a.explore(a.training.choice, step)
 	}
 	a.space.act(step.Action, a.training.choice)
 }
 
 func (a *agent) Greedy(step *rl.Step) {
-	if a.renew(&a.evaluating, step) {
+	if a.justDecided = a.renew(&a.evaluating, step); a.justDecided {
 		a.space.best(a.evaluating.choice, a.preferAllowed(step), step.Rand)
 	}
 	a.space.act(step.Action, a.evaluating.choice)
+}
+
+// Hold states renew's rule beforehand. The kernel's scale changes only between episodes.
+func (a *agent) Hold() physics.Hold {
+	if !a.justDecided {
+		return physics.Hold{}
+	}
+	dims := a.job.Env.ObservationSize
+	a.metric = resize(a.metric, dims*dims)
+	if clear(a.metric); a.actor.policy != nil {
+		fillMetric(a.metric, &a.actor.policy.Scaling)
+	}
+	return physics.Hold{Steps: a.hold.steps, Radius: a.hold.distance, Metric: a.metric}
+}
+
+// fillMetric writes a scaling into a square matrix of zeros.
+func fillMetric(metric []float64, scaling *kernel.Scaling) {
+	dims := len(scaling.Centre)
+	for d := range dims {
+		if row := metric[d*dims:][:dims]; scaling.Scale != nil {
+			row[d] = 1 / scaling.Scale[d]
+		} else {
+			copy(row, scaling.Projection.Row(d))
+		}
+	}
 }
 
 // explore does not sample where the state is at rest: some goals are met only by a long
