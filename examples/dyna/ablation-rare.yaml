@@ -5,7 +5,6 @@ params:
   agent: kernel-dyna
   eval_episodes: 20
 variants:
-  - {env: Pendulum-v1, episodes: 10, without: [none, variety]}
   - {env: InvertedPendulum-v5, episodes: 15, without: [none, balance]}
   - {env: LunarLander-v3, episodes: 30, without: [none, blame]}
   - {env: Acrobot-v1, episodes: 10, without: [none, carry]}

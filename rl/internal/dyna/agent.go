@@ -11,7 +11,7 @@
 //  2. The actor is improved by policy iteration in the model (improve.go). From each of
 //     several hundred states it tries a few first actions, follows its own choices for a
 //     short while (imagine.go), and is refitted towards the actions that did best
-//     (options.go). The same regression learns the value of what follows a rollout.
+//     (options.go). The same regression (fit.go) learns the value of what follows a rollout.
 //
 // Two kinds of task have a reward that says too little: those with a goal to find
 // (novelty.go), and those of keeping a balance (balance.go).

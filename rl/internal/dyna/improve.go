@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"rlsweep/rl/internal/dyna/internal/machine"
-	"rlsweep/rl/internal/linalg"
 )
 
 const (
@@ -15,6 +14,8 @@ const (
 	actorWidth = 0.9
 	// actorAlignment is how far the actor's metric follows what it has learned.
 	actorAlignment = 0.5
+	// imitatedStates is the most real states at which an actor learns from its predecessor.
+	imitatedStates = 1500
 	// carryShare is the share of the rollouts whose last state starts one of the next update's.
 	carryShare = 0.7
 	// Updates are half their first size once so many decisions have been stored.
@@ -31,8 +32,11 @@ func (a *agent) improve(ctx context.Context, m *model, rng *rand.Rand) error {
 	if err != nil {
 		return err
 	}
+	fit := actorFit{basis, machine.New(1+a.space.size, basis.Size())}
 	if a.actor == nil {
-		a.actor = basis.Machine(machine.New(1+a.space.size, basis.Size()))
+		a.actor = basis.Machine(fit.weights)
+	} else if err := fit.imitate(a.actor, machine.Join(machine.Thin(played, imitatedStates), a.carried)); err != nil {
+		return err
 	}
 	r := a.newRollouts(m)
 	var starts matrix
@@ -41,7 +45,7 @@ func (a *agent) improve(ctx context.Context, m *model, rng *rand.Rand) error {
 			return err
 		}
 		starts = a.drawStarts(played, rng)
-		if a.actor, err = a.fitActor(basis, starts, a.practise(r, starts, rng)); err != nil {
+		if a.actor, err = fit.update(starts, a.practise(r, starts, rng), a.reg); err != nil {
 			return err
 		}
 	}
@@ -132,21 +136,4 @@ func advantages(values matrix) matrix {
 		}
 	}
 	return values
-}
-
-func (a *agent) fitActor(basis *machine.Basis, starts, targets matrix) (*machine.Machine, error) {
-	values := targets.Row(valueOutput)
-	seen := linalg.Clamp(slices.Min(values), slices.Max(values))
-	mean, _ := machine.Moments(values)
-	for j := range values {
-		values[j] -= mean
-	}
-	weights, err := machine.Ridge(basis.Design(starts), targets, a.reg)
-	if err != nil {
-		return nil, err
-	}
-	actor := basis.Machine(weights)
-	actor.Shift(valueOutput, mean)
-	actor.Limits[valueOutput] = seen // or it could feed on its own extrapolations
-	return actor, nil
 }

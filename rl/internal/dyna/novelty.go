@@ -35,7 +35,7 @@ func isBlind(efforts matrix, rewards []float32) bool {
 // up to that cost for being near the middle of the states that were seen.
 func (a *agent) noveltyReward(basis *machine.Basis, states matrix, cost float32) (reward, error) {
 	targets := machine.New(2, states.Cols)
-	standard := machine.Standardised(states, states)
+	standard := machine.Standardised(states)
 	linalg.Multiply(standard.Data, standard.Data, standard.Data)
 	incomes := targets.Row(incomeOutput)
 	for i := range standard.Rows {

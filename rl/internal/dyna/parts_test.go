@@ -28,7 +28,7 @@ func TestThinningKeepsTheOrderAndTheTerminations(t *testing.T) {
 		for j := range all {
 			all[j].terminated = rng.IntN(8) == 0
 		}
-		kept := all.keep(rng.Perm(len(all)), most)
+		kept := all.sample(most, rng)
 		if len(kept) != min(most, len(all)) || !slices.IsSorted(kept.states().Data) {
 			t.Fatalf("%d of %d gives %v", most, len(all), kept)
 		}

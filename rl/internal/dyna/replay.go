@@ -66,9 +66,12 @@ func (all decisions) rewards() []float32 {
 	return rewards
 }
 
-// keep returns the terminations, which are rare and matter most, and then the listed
-// decisions, up to that many in all.
-func (all decisions) keep(list []int, most int) decisions {
+// sample returns up to that many decisions: the terminations, which are rare and matter
+// most, and others at random.
+func (all decisions) sample(most int, rng *rand.Rand) decisions {
+	if len(all) <= most {
+		return all
+	}
 	var ends []int
 	for j, d := range slices.Backward(all) {
 		if d.terminated && len(ends) < (most+1)/2 {
@@ -76,7 +79,7 @@ func (all decisions) keep(list []int, most int) decisions {
 		}
 	}
 	chosen := make([]bool, len(all))
-	for _, j := range slices.Concat(ends, list) {
+	for _, j := range slices.Concat(ends, rng.Perm(len(all))) {
 		if most > 0 && !chosen[j] {
 			chosen[j] = true
 			most--
@@ -93,22 +96,10 @@ func (all decisions) keep(list []int, most int) decisions {
 
 // store moves the finished episode into the replay.
 func (a *agent) store(rng *rand.Rand) {
-	episode := a.episode
+	episode := a.episode.sample(a.episodeCapacity, rng)
 	a.episode = nil
-	if len(episode) > a.episodeCapacity {
-		list := rng.Perm(len(episode))
-		if a.uses(variety) {
-			// A long episode mostly repeats itself. Its unusual states teach the most.
-			spread := machine.Standardised(episode.states(), slices.Concat(a.replay, episode).states())
-			list = append(machine.SpreadOut(spread, a.episodeCapacity, rng), list...)
-		}
-		episode = episode.keep(list, a.episodeCapacity)
-	}
-	a.replay = append(a.replay, episode...)
+	a.replay = append(a.replay, episode...).sample(a.capacity, rng)
 	a.seen += len(episode)
-	if len(a.replay) > a.capacity {
-		a.replay = a.replay.keep(rng.Perm(len(a.replay)), a.capacity)
-	}
 }
 
 const (

@@ -91,7 +91,7 @@ func (b *Basis) setProjection(sample, metric Matrix, width float64) Matrix {
 
 func (b *Basis) pickLandmarks(projected Matrix, most int, rng *rand.Rand) {
 	dims := projected.Rows
-	picked := SpreadOut(projected, most, rng)
+	picked := spreadOut(projected, most, rng)
 	b.Landmarks, b.centres = New(len(picked), dims), New(len(picked), dims+2)
 	linalg.Transpose(b.Landmarks, Columns(projected, picked))
 	for j := range picked {
@@ -101,9 +101,9 @@ func (b *Basis) pickLandmarks(projected Matrix, most int, rng *rand.Rand) {
 	}
 }
 
-// SpreadOut returns the indices of at most that many distinct points, drawn so that they
+// spreadOut returns the indices of at most that many distinct points, drawn so that they
 // cover the rest: where points crowd, few of them are taken.
-func SpreadOut(points Matrix, most int, rng *rand.Rand) []int {
+func spreadOut(points Matrix, most int, rng *rand.Rand) []int {
 	rows := linalg.New[float64](points.Cols, points.Rows)
 	asTheyAre := kernel.Scaling{Centre: make([]float64, points.Rows), Scale: make([]float64, points.Rows)}
 	for i := range points.Rows {

@@ -30,11 +30,11 @@ func standardiser(values []float32, margin float32) linalg.Ramp {
 	return linalg.Ramp{Low: low - room, High: high + room, Slope: 1 / deviation, Offset: -mean / deviation}
 }
 
-// Standardised returns the points with mean 0 and variance 1 in each row, as measured on the others.
-func Standardised(points, others Matrix) Matrix {
+// Standardised returns the points with mean 0 and variance 1 in each row.
+func Standardised(points Matrix) Matrix {
 	out := New(points.Rows, points.Cols)
 	for i := range points.Rows {
-		ramp := standardiser(others.Row(i), 0)
+		ramp := standardiser(points.Row(i), 0)
 		ramp.Apply(out.Row(i), points.Row(i))
 	}
 	return out
