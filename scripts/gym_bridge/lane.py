@@ -49,8 +49,7 @@ class Lane:
 
     def reset(self, seed: int | None) -> bytes:
         if seed is not None:
-            if not self.stock:
-                generators.seed(seed)
+            generators.seed(seed)
             # With the episode's own seed, a space's samples would be the environment's own draws.
             generators.seed_space(self.unwrapped.action_space, seed + 1)
             generators.seed_space(self.unwrapped.observation_space, seed + 2)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import struct
 from typing import Any
 
 import gymnasium
@@ -37,7 +36,6 @@ class Observations:
         self.dtype = np.dtype(np.float32 if isinstance(space, spaces.Box) and space.dtype == np.float32 else np.float64)
         self.plain = isinstance(space, spaces.Box) and space.dtype == self.dtype
         self.length = self.size * self.dtype.itemsize
-        self.numbers = struct.Struct(f"={self.size}{self.dtype.char}")
 
     def encode(self, observation: Any) -> bytes:
         if not self.plain:

@@ -1,7 +1,8 @@
 """Leave out the work that Gymnasium's own environments do not need.
 
 A stock environment is one of Gymnasium's, beneath only the wrappers that gymnasium.make always adds.
-It draws from no global generator. Nor does it need those wrappers, as a lane limits its episodes.
+It does not need those, as a lane limits its episodes. Its source may have been edited, so it still
+gets global generators of its own.
 """
 
 from __future__ import annotations

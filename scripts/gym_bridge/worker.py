@@ -57,8 +57,8 @@ class Worker:
             return
 
     def turn_to(self, index: int) -> None:
-        """Put a lane's generators in place. All lanes are stock or none is, and stock ones need no such thing."""
-        if index != self.current and not self.lanes[0].stock:
+        """Put a lane's generators in place."""
+        if index != self.current:
             self.generators[index].replace(self.generators[self.current])
             self.current = index
 
@@ -83,10 +83,9 @@ class Worker:
         split = len(data) // (1 + actions.size)
         parts: list[bytes] = []
         for index, action in zip(frame[:split].cast("q"), actions.decode(frame[split:].cast("d"))):
-            lane = lanes[index]
-            if not lane.stock:
+            if index != self.current:
                 self.turn_to(index)
-            parts.append(lane.step(action))
+            parts.append(lanes[index].step(action))
         return b"".join(parts)
 
     def hold(self, data: bytes) -> bytes:

@@ -5,11 +5,13 @@ package remote
 import (
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"rlsweep/param"
 	"rlsweep/physics"
 )
 
@@ -92,5 +94,34 @@ func TestInteropAStockEnvironmentStillRefusesAnActionThatItLacks(t *testing.T) {
 	must(t, err)
 	if _, err := env.Step([]float64{2}); err == nil || !strings.Contains(err.Error(), "invalid") {
 		t.Errorf("a third action gave %v", err)
+	}
+}
+
+func TestInteropAnEditedStockEnvironmentHasItsOwnGlobalGenerators(t *testing.T) {
+	edited, err := filepath.Abs("testdata/edited")
+	must(t, err)
+	t.Setenv("PYTHONPATH", edited)
+	settings := Define("gym:CartPole-v1").Settings()
+	param.Resolve(nil, settings.Declare)
+	var pool Pool
+	defer pool.Close()
+	settings = pool.Settings(settings, Spread{Processes: 1})
+
+	var envs [2]physics.Env
+	for i := range envs {
+		envs[i], err = settings.Open(t.Context(), 0)
+		must(t, err)
+		defer func() { must(t, envs[i].Close()) }()
+		_, err = envs[i].Reset(1)
+		must(t, err)
+	}
+	var rewards [len(envs)]float64
+	for i, env := range envs {
+		outcome, err := env.Step([]float64{0})
+		must(t, err)
+		rewards[i] = outcome.Reward
+	}
+	if rewards[0] != rewards[1] || rewards[0] == 1 {
+		t.Errorf("one seed gave the rewards %v, want the same noise in both", rewards)
 	}
 }
