@@ -27,8 +27,7 @@ type Reusable struct {
 	end      context.CancelFunc
 	unhook   func() bool // from that job's context
 	program  string
-	spent    time.Duration // its CPU time when it was last taken back
-	resident int           // how many processes it had once it had started
+	resident int // how many processes it had once it had started
 }
 
 // Identity says how a job would start a command. Jobs with one identity can share a
@@ -145,7 +144,7 @@ func (r *Reusable) Lend(ctx context.Context, timeout time.Duration) bool {
 	default:
 	}
 	family := familyOf(ctx)
-	family.leave(r.pid, -r.spent) // that time was earlier jobs'
+	family.leave(r.pid, -machine.TreeTime(r.pid)) // that time was earlier jobs'
 	family.join(r.program, r.pid)
 	r.family.Store(family)
 	r.stderr.direct(family.Log)
@@ -165,8 +164,7 @@ func (r *Reusable) TakeBack(request, reply any) bool {
 		return false
 	}
 	r.stderr.direct(io.Discard)
-	r.spent = machine.TreeTime(r.pid)
-	r.family.Swap(&Family{Log: io.Discard}).leave(r.pid, r.spent)
+	r.family.Swap(&Family{Log: io.Discard}).leave(r.pid, machine.TreeTime(r.pid))
 	return true
 }
 
