@@ -129,7 +129,8 @@ func CheckOneCode(sources []*Source, wanted func(jobID string) bool) error {
 func (u CodeUse) differsFrom(other CodeUse, alike Alike) (path string) {
 	for _, path := range slices.Sorted(maps.Keys(u.Files)) {
 		digest := other.Files[path].Digest
-		if digest == "" && !u.Files[path].Fresh && other.Sought.Lacks(path) {
+		// A binary file is in no job's matches, not even in those of the job that has read it.
+		if digest == "" && !u.Files[path].Fresh && other.Sought.Lacks(path) && !u.Sought.Lacks(path) {
 			digest = AbsentDigest
 		}
 		if digest != "" && !alike.Same(path, digest, u.Files[path].Digest) && !slices.Contains(u.Wrote, path) && !slices.Contains(other.Wrote, path) {

@@ -42,6 +42,9 @@ def on_debugger() -> None:
 HANDLERS: dict[str, Callable[..., None]] = {
     "open": files.on_open,
     "os.rename": files.on_rename,
+    "os.link": files.on_link,
+    "os.symlink": files.on_link,
+    "os.truncate": lambda name, _length: files.on_open(name, None, os.O_WRONLY),
     "import": lambda _module, file, *_: files.on_compiled(file),
     "ctypes.dlopen": files.on_compiled,
     "os.putenv": on_putenv,

@@ -7,7 +7,7 @@ import io
 import os
 import sys
 
-from .own_folder import make_parent, own_file
+from .own_folder import before_removal, make_parent, own_file
 from .project import (
     Unwatched,
     exists,
@@ -115,9 +115,17 @@ def served_os_open(path: Any, flags: int, mode: int = 0o777, *, dir_fd: int | No
 
 def on_rename(source: object, target: object, *_: object) -> None:
     if not isinstance(source, Unwatched):
+        before_removal(source)
         own_file(source, keeps_contents=True)
         make_parent(target)
         trace.wrote(target)
+
+
+def on_link(_target: object, name: object, *_: object) -> None:
+    """A link like latest -> logs/run_3 is the job's output."""
+    if not isinstance(name, Unwatched):
+        make_parent(name)
+        trace.wrote(name)
 
 
 def on_compiled(name: object) -> None:

@@ -8,11 +8,13 @@ from .project import (
     Unwatched,
     absolute,
     exists,
+    lent,
     original_of,
     real_listdir,
     real_mkdir,
     real_open,
 )
+from .trace import trace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +39,7 @@ def own_folders(name: object) -> None:
         draft = f"{folder}.{os.urandom(4).hex()}"
         real_mkdir(draft)
         for base in real_listdir(original):
-            os.symlink(os.path.join(original, base), os.path.join(draft, base))
+            os.symlink(os.path.join(original, base), Unwatched(os.path.join(draft, base)))
         try:
             os.unlink(Unwatched(folder))
             os.rename(Unwatched(draft), Unwatched(folder))
@@ -74,8 +76,22 @@ def own_file(name: object, keeps_contents: bool) -> None:
                 copyfileobj(original, copy)
 
 
+def before_removal(name: object) -> None:
+    """A file that only seems to be there gets a link, so that there is something to remove or move."""
+    if isinstance(name, Unwatched):
+        return
+    own_parent(name)
+    path, original = absolute(name), lent(name)
+    if path and original and not exists(path) and not exists(original + "/") and not trace.hides(original):
+        make_parent(name)
+        try:
+            os.symlink(original, Unwatched(path))
+        except FileExistsError:
+            pass  # a stand-in
+
+
 HANDLERS: dict[str, Callable[..., None]] = {
-    "os.remove": lambda name, _dir_fd: own_parent(name),
+    "os.remove": lambda name, dir_fd: before_removal(name) if dir_fd == -1 else None,
     "os.rmdir": lambda name, _dir_fd: own_parent(name),
     "shutil.rmtree": lambda name, *_: own_folders(name),
 }

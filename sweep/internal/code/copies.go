@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -44,6 +45,7 @@ func (u *Use) Fill(dir JobDir, words []string, logKind string, isLog func(path s
 		return nil, nil, err
 	}
 	u.setCopyDir(top, "")
+	u.unlock, _ = lock(top)
 	moved, named := h.fromJobFolder(words)
 	made := memo(func(dir string) error { return os.MkdirAll(u.mirrored(dir), 0o777) })
 	for _, path := range named {
@@ -94,7 +96,28 @@ func (h *Hold) fromJobFolder(words []string) (moved, named []string) {
 		}
 	}
 	slices.Sort(named) // so a folder comes before what is in it
-	return moved, named
+	return h.withToolsInPlace(moved), named
+}
+
+// withToolsInPlace makes absolute a path like .venv/bin/python, since an environment is never copied.
+func (h *Hold) withToolsInPlace(words []string) []string {
+	for _, m := range partsOf(words) {
+		if filepath.IsAbs(m.path) || !strings.Contains(m.path, "/") || !isTool(m.path) || !isFile(m.path) {
+			continue
+		}
+		word, dir := words[m.word], h.WorkDir
+		tool := regexp.MustCompile(`(?:^|[\s;&|<("'=:])(` + regexp.QuoteMeta(m.path) + `)`).FindStringSubmatchIndex(word)
+		if tool == nil {
+			continue
+		}
+		before := word[:tool[2]]
+		isShellScript := word != m.path && strings.ContainsAny(word, " \n")
+		if isShellScript && strings.ContainsAny(dir, " $&;()'\"") && strings.TrimRight(before, `"'`) == before {
+			dir = "'" + strings.ReplaceAll(dir, "'", `'\''`) + "'"
+		}
+		words[m.word] = before + dir + "/" + word[len(before):]
+	}
+	return words
 }
 
 func (u *Use) setCopyDir(dir, from string) {
@@ -115,6 +138,8 @@ func (u *Use) placeNamed(path string, copies copyList, isLog func(string) bool) 
 	switch parent := filepath.Dir(path); {
 	case within(start, path):
 		return nil
+	case isFile(path) && u.keepsOut(path) && !u.hides(path):
+		return u.link(path) // a stand-in would not do for a compiled library
 	case !within(path, start) && isFile(path) && !within(start, parent) && !holdsHome(parent) && room.fits(parent):
 		// A model or a config may include the files beside it.
 		return cmp.Or(u.bring(path, &room), u.bring(parent, &room))
@@ -184,7 +209,6 @@ func (u *Use) bring(path string, room *allowance) error {
 
 // place copies one file, unless an earlier attempt has left it there.
 func (u *Use) place(from string, mostBytes int64) error {
-	name, _ := filepath.Rel(u.hold.WorkDir, from) // both are absolute
 	to := u.mirrored(from)
 	mode := fs.FileMode(0o600) // it may be a secret, and the run folder may be shared
 	if held := u.hold.Files[u.hold.key(from)]; held.Held {
@@ -196,8 +220,8 @@ func (u *Use) place(from string, mostBytes int64) error {
 		}
 	} else if info, err := os.Stat(from); err != nil {
 		return nil //nolint:nilerr // it has gone since
-	} else if mode |= info.Mode() & 0o100; info.Size() > mostBytes || mayBeSecret(name) && runsPython(u.program.Words) {
-		return ignoreExisting(os.Symlink("."+filepath.Base(name)+standInSuffix, to))
+	} else if mode |= info.Mode() & 0o100; info.Size() > mostBytes || u.keepsOut(from) {
+		return ignoreExisting(os.Symlink("."+filepath.Base(from)+standInSuffix, to))
 	}
 	contents, err := os.ReadFile(from)
 	if errors.Is(err, fs.ErrPermission) {
@@ -211,6 +235,12 @@ func (u *Use) place(from string, mostBytes int64) error {
 	}
 	_, err = file.Write(contents)
 	return errors.Join(err, file.Close(), os.Chtimes(to, copyTime, copyTime))
+}
+
+// keepsOut tells the files of which no copy may lie in the run folder.
+func (u *Use) keepsOut(path string) bool {
+	name, _ := filepath.Rel(u.hold.WorkDir, path) // both are absolute
+	return mayBeSecret(name) && runsPython(u.program.Words) && !u.hold.Files[u.hold.key(path)].Held
 }
 
 // mayBeSecret tells hidden files, but for those by which pyenv, uv and asdf choose the interpreter.
@@ -314,6 +344,9 @@ func isOwnLog(name string) bool {
 // Clear removes the copies that a job has left unchanged, also those of an attempt that was killed.
 func (u *Use) Clear(dir JobDir) {
 	u.catchUp() // while the copies can still be read
+	if u.unlock != nil {
+		u.unlock()
+	}
 	dir.Clear()
 	clearCopies(dir.Path, u.hold.WorkDir, u.hold.hasFile) // those that no note lists
 }

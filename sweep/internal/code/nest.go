@@ -2,10 +2,12 @@ package code
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // Whatever program writes to "../results", it must meet neither the user's files nor another job's.
@@ -43,6 +45,17 @@ func (d JobDir) nest(workDir string, copied []string) (top string, err error) {
 	return top, os.Symlink(filepath.Base(top)+workDir, dir)
 }
 
+// lock marks a tree as in use. A run that is suspended seems dead by its silence, but it keeps its locks.
+// A filesystem that has none says that every tree is free.
+func lock(top string) (unlock func(), wasFree bool) {
+	file, err := os.OpenFile(filepath.Join(top, copiesNote), os.O_RDWR, 0)
+	if err != nil {
+		return func() {}, true
+	}
+	err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	return func() { _ = file.Close() }, !errors.Is(err, syscall.EWOULDBLOCK)
+}
+
 // readNote returns what [JobDir.nest] has noted in a tree.
 func readNote(top string) (training string, copied []string, err error) {
 	text, err := os.ReadFile(filepath.Join(top, copiesNote))
@@ -78,12 +91,15 @@ func (d JobDir) Clear() {
 	}
 }
 
-// Nested lists the folders, among those of all jobs, that are in use or that a kill has left so.
+// Nested lists the folders, among those of all jobs, that a kill has left in their trees. Some that are in use may be among them.
 func Nested(jobsDir string) (dirs []JobDir) {
 	entries, _ := os.ReadDir(jobsDir) // there may be none
 	for _, entry := range entries {
 		if name, isTree := strings.CutSuffix(entry.Name(), AboveExt); isTree {
-			if training, _, err := readNote(filepath.Join(jobsDir, entry.Name())); err == nil {
+			top := filepath.Join(jobsDir, entry.Name())
+			unlock, isFree := lock(top)
+			unlock()
+			if training, _, err := readNote(top); err == nil && isFree {
 				dirs = append(dirs, JobDir{filepath.Join(jobsDir, name), training})
 			}
 		}

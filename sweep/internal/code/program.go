@@ -88,8 +88,13 @@ type mention struct {
 
 var redirection = regexp.MustCompile(`\d?>>? *\S+`)
 
-// mentions lists each word, what follows its = or :, and the words of a shell's script.
-func mentions(words []string) (all []mention) {
+// mentions lists the parts of a command that may name files of the project.
+func mentions(words []string) []mention {
+	return slices.DeleteFunc(partsOf(words), func(m mention) bool { return isTool(m.path) })
+}
+
+// partsOf lists each word, what follows its = or :, and the words of a shell's script.
+func partsOf(words []string) (all []mention) {
 	for i, word := range words {
 		parts := []string{word}
 		if strings.ContainsAny(word, " \n") {
@@ -105,7 +110,7 @@ func mentions(words []string) (all []mention) {
 			}
 		}
 	}
-	return slices.DeleteFunc(all, func(m mention) bool { return m.path == "" || isTool(m.path) })
+	return slices.DeleteFunc(all, func(m mention) bool { return m.path == "" })
 }
 
 func runsPython(words []string) bool { return slices.ContainsFunc(words, child.IsPython) }

@@ -52,6 +52,7 @@ type Use struct {
 	began         time.Time
 	saved         time.Time // when the record was last saved whole
 	stop, done    chan struct{}
+	unlock        func() // the tree of the job's folder, if it starts there
 
 	mu         sync.Mutex
 	files      results.CodeFiles
