@@ -57,7 +57,7 @@ def on_open(name: object, _mode: object, flags: int) -> None:
     path = project.find(name)
     if path is None or not exists(path):
         trace.missed(name)
-    if path is None:
+    if path is None or original_of(name) and not project.place(name):  # an argument has brought it from outside the project
         return
     trace.read(path)
     caller = sys._getframe(1).f_back  # of what is audited; none while Python starts
