@@ -4,7 +4,7 @@ import random
 from typing import Any
 
 import numpy as np
-from gymnasium.envs.classic_control import CartPoleEnv
+from gymnasium.envs.classic_control.cartpole import CartPoleEnv
 
 quiet_step = CartPoleEnv.step
 
