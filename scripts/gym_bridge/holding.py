@@ -30,12 +30,12 @@ class Holder:
         if len(data) > self.metric_at:
             self.metric = list(self.vector.iter_unpack(data[self.metric_at :]))
         actions = lane.actions.decode(numbers * steps)  # one for each step, as an environment may change the array that it gets
-        reply = record = lane.step(actions[0])
+        reply = record = lane.record_step(actions[0])
         for action in actions[1:]:
             if not (records.is_plain(record) and self.distance(origin, record) <= radius):
                 break
             try:
-                record = lane.step(action)
+                record = lane.record_step(action)
             except Exception as error:  # noqa: BLE001 - the user's code may raise anything
                 return reply + records.failure(lane.observations.length, explain(error))
             reply += record

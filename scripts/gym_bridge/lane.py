@@ -12,6 +12,9 @@ from .making import Maker
 from .moments import Moments
 from .spaces import single
 
+# The observation, the reward, terminated, truncated, the mask, and at an episode's end its ending.
+Outcome = tuple[Any, float, bool, bool, bytes, "Message | None"]
+
 
 class Lane:
     def __init__(self, maker: Maker, options: Message, max_steps: int | None) -> None:
@@ -26,9 +29,9 @@ class Lane:
         self.masker = masks.find_owner(self.env) if self.actions.mask_size else None
         self.recorder, self.moments = Recorder(self.env), Moments(self.env)
         self.steps, self.total = 0, 0.0
-        self.stock = stock.is_stock(self.env, maker)
+        self.stock_env = self.env if stock.is_stock(self.env, maker) else None
         self.stepped = self.env  # the layer that is given the actions
-        if self.stock:
+        if self.stock_env is not None:
             stock.lighten(self.env)
 
     def spec(self) -> Message:
@@ -47,7 +50,7 @@ class Lane:
             },
         }
 
-    def reset(self, seed: int | None) -> bytes:
+    def reset(self, seed: int | None) -> Outcome:
         if seed is not None:
             generators.seed(seed)
             # With the episode's own seed, a space's samples would be the environment's own draws.
@@ -59,12 +62,11 @@ class Lane:
         observation, info = self.env.reset(seed=seed)
         self.recorder.begin_episode()
         self.steps, self.total = 0, 0.0
-        if self.stock:  # not earlier, as a wrapper refuses a step before the first reset
-            self.stepped = self.unwrapped
-        mask = self.mask(info)
-        return records.pack(self.observations.encode(observation), 0.0, False, False, mask, b"", None)
+        # Not earlier: a wrapper refuses a step before the first reset, and play_checkpoint.py may wrap env further.
+        self.stepped = self.unwrapped if self.env is self.stock_env else self.env
+        return observation, 0.0, False, False, self.mask(info), None
 
-    def step(self, action: Any) -> bytes:
+    def step(self, action: Any) -> Outcome:
         self.steps += 1
         last = self.steps == self.limit
         if last:
@@ -77,11 +79,21 @@ class Lane:
         if type(truncated) is not bool:
             truncated = bool(single(truncated, "truncated flag"))
         self.total += reward
-        truncated = truncated or last
-        mask = self.mask(info) if (info or self.masker is not None) and not terminated else b""
+        if terminated:
+            return observation, reward, True, truncated or last, b"", self.recorder.ending(info, self.total)
+        mask = self.mask(info) if info or self.masker is not None else b""
+        if truncated or last:
+            return observation, reward, False, True, mask, self.recorder.ending(info, self.total)
+        return observation, reward, False, False, mask, None
+
+    def record_reset(self, seed: int | None) -> bytes:
+        observation, *_, mask, _ = self.reset(seed)
+        return records.pack(self.observations.encode(observation), 0.0, False, False, mask, b"", None)
+
+    def record_step(self, action: Any) -> bytes:
+        observation, reward, terminated, truncated, mask, ending = self.step(action)
         if not (terminated or truncated or mask or self.moments.statistics):
             return records.PLAIN_HEAD.pack(reward) + self.observations.encode(observation)
-        ending = self.recorder.ending(info, self.total) if terminated or truncated else None
         return records.pack(self.observations.encode(observation), reward, terminated, truncated, mask, self.moments.take_samples(), ending)
 
     def arm_time_limit(self) -> None:

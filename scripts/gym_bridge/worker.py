@@ -74,7 +74,7 @@ class Worker:
         index, seed = struct.unpack("=qq", data)
         self.turn_to(index)
         lane: Lane = self.lanes[index]
-        return lane.reset(None if seed < 0 else seed)
+        return lane.record_reset(None if seed < 0 else seed)
 
     def step(self, data: bytes) -> bytes:
         """Take the numbers of some lanes, and then an action for each."""
@@ -85,7 +85,7 @@ class Worker:
         for index, action in zip(frame[:split].cast("q"), actions.decode(frame[split:].cast("d"))):
             if index != self.current:
                 self.turn_to(index)
-            parts.append(lanes[index].step(action))
+            parts.append(lanes[index].record_step(action))
         return b"".join(parts)
 
     def hold(self, data: bytes) -> bytes:
