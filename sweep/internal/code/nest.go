@@ -17,11 +17,15 @@ import (
 //	jobs/<id>.above/home/me/exp/    where it starts
 //	jobs/<id>.above/home/me/results what it has written to ../results, which stays here
 //	jobs/<id>.above/.copies         the training's id and the copies' paths, should a kill leave all this
+//	jobs/<id>.above/.link           the link, for the moment in which the folder is moved in or out
 
 // AboveExt ends the name of that tree.
 const AboveExt = ".above"
 
-const copiesNote = ".copies"
+const (
+	copiesNote = ".copies"
+	parkedLink = ".link"
+)
 
 // JobDir is the folder of a job whose program starts in it.
 type JobDir struct {
@@ -39,10 +43,24 @@ func (d JobDir) nest(workDir string, copied []string) (top string, err error) {
 	if err := cmp.Or(os.RemoveAll(start), os.MkdirAll(filepath.Dir(start), 0o777), os.WriteFile(filepath.Join(top, copiesNote), []byte(note), 0o666)); err != nil {
 		return "", err
 	}
+	parked := filepath.Join(top, parkedLink)
+	if err := os.Symlink(filepath.Base(top)+workDir, parked); err != nil {
+		return "", err
+	}
 	if err := os.Rename(dir, start); err != nil {
 		return "", err
 	}
-	return top, os.Symlink(filepath.Base(top)+workDir, dir)
+	return top, os.Rename(parked, dir)
+}
+
+// unpark puts the link in the folder's place, if a kill has left neither there.
+func unpark(dir string) {
+	parked := filepath.Join(dir+AboveExt, parkedLink)
+	if _, err := os.Lstat(parked); err == nil {
+		_ = os.Remove(dir) // if it has been made anew, and is empty
+		_ = os.Rename(parked, dir)
+		_ = os.Remove(parked)
+	}
 }
 
 // lock marks a tree as in use. A run that is suspended seems dead by its silence, but it keeps its locks.
@@ -66,11 +84,11 @@ func readNote(top string) (training string, copied []string, err error) {
 // Clear removes what [Use.Fill] put into the folder and the job has left unchanged, and moves the folder back.
 func (d JobDir) Clear() {
 	dir := d.Path
-	target, err := os.Readlink(dir)
-	if err == nil && !strings.Contains(target, AboveExt+"/") { // it stands for another job's folder
-		dir = filepath.Join(filepath.Dir(dir), target)
-		target, err = os.Readlink(dir)
+	if other, err := os.Readlink(dir); err == nil && !strings.Contains(other, AboveExt+"/") { // it stands for another job's folder
+		dir = filepath.Join(filepath.Dir(dir), other)
 	}
+	unpark(dir)
+	target, err := os.Readlink(dir)
 	top, start := dir+AboveExt, filepath.Join(filepath.Dir(dir), target)
 	_, copied, unnoted := readNote(top)
 	if unnoted != nil {
@@ -82,9 +100,11 @@ func (d JobDir) Clear() {
 		return noted || exists(path)
 	})
 	// An empty folder has gone with the copies.
-	if err == nil && (os.MkdirAll(start, 0o777) != nil || os.Remove(dir) != nil || os.Rename(start, dir) != nil) {
+	parked := filepath.Join(top, parkedLink)
+	if err == nil && (os.MkdirAll(start, 0o777) != nil || os.Rename(dir, parked) != nil || os.Rename(start, dir) != nil) {
 		return
 	}
+	_ = os.Remove(parked)
 	_ = os.Remove(filepath.Join(top, copiesNote))
 	for above := filepath.Dir(start); within(above, top); above = filepath.Dir(above) {
 		_ = os.Remove(above) // if it is empty
