@@ -7,10 +7,17 @@ import io
 import os
 import sys
 
-from .own_folder import before_removal, make_parent, own_file
+from .own_folder import (
+    before_removal,
+    behind_own_links,
+    in_own_folder,
+    make_parent,
+    own_file,
+)
 from .project import (
     Unwatched,
     exists,
+    is_outside_data,
     is_stand_in,
     lent,
     original_of,
@@ -47,6 +54,7 @@ def on_open(name: object, _mode: object, flags: int) -> None:
     """Hears of every file that Python opens, also by ways that cannot be served."""
     if isinstance(name, (Unwatched, int)):
         return
+    name = behind_own_links(name)
     if flags & WRITING:
         own_file(name, keeps_contents=not flags & os.O_TRUNC)
         trace.wrote(name)
@@ -57,9 +65,14 @@ def on_open(name: object, _mode: object, flags: int) -> None:
     path = project.find(name)
     if path is None or not exists(path):
         trace.missed(name)
-    if path is None or original_of(name) and not project.place(name):  # an argument has brought it from outside the project
+    is_code = not is_outside_data(name)
+    if path and is_code:
+        trace.read(path)
+    if flags & os.O_RDWR and in_own_folder(name):  # the job's own file from here on, so no write tells of the project's
+        own_file(name, keeps_contents=True)
         return
-    trace.read(path)
+    if path is None or not is_code:
+        return
     caller = sys._getframe(1).f_back  # of what is audited; none while Python starts
     asker = caller and caller.f_globals.get("__name__")
     # Python asks whether its script is a zip file, before the hook runs the held one.
@@ -97,7 +110,7 @@ def served_open(file: Any, mode: str = "r", *arguments: Any, **keywords: Any) ->
     if isinstance(mode, str) and "r" in mode:
         if "+" not in mode:
             file = source_of(file)
-        elif path := project.find(file):
+        elif not in_own_folder(file) and (path := project.find(file)):
             return open_for_update(path, file, mode, *arguments, **keywords)
     return real_open(file, mode, *arguments, **keywords)
 
@@ -119,6 +132,11 @@ def on_rename(source: object, target: object, *_: object) -> None:
         own_file(source, keeps_contents=True)
         make_parent(target)
         trace.wrote(target)
+
+
+def on_hard_link(source: object, name: object, *_: object) -> None:
+    own_file(behind_own_links(source), keeps_contents=True)  # or both names would be the user's file
+    on_link(source, name)
 
 
 def on_link(_target: object, name: object, *_: object) -> None:

@@ -15,6 +15,7 @@ from .project import (
     STANDARD_LIBRARY,
     absolute,
     exists,
+    is_removed,
     lent,
     original_of,
     project,
@@ -139,8 +140,8 @@ def served_names(name: Any) -> list[str] | None:
         return None
     if original and trace.hides(original) and not exists(folder):
         raise not_found(name)
-    names = dict.fromkeys(real_listdir(source) if exists(source) else ())
-    shown = [base for base in names if not trace.hides(os.path.join(source, base))]
+    paths = {base: os.path.join(source, base) for base in (real_listdir(source) if exists(source) else ())}
+    shown = [base for base, path in paths.items() if not (trace.hides(path) or original and is_removed(path))]
     own = real_listdir(folder) if original and exists(folder) else []
     return list(dict.fromkeys([*shown, *sorted(gone.get(source, ())), *own]))
 

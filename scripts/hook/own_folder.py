@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 
 from .project import (
+    LINK_MARK,
+    STAND_IN,
     Unwatched,
     absolute,
     exists,
@@ -13,6 +15,8 @@ from .project import (
     real_listdir,
     real_mkdir,
     real_open,
+    removed,
+    target_of,
 )
 from .trace import trace
 
@@ -21,25 +25,54 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 
+MOST_LINKS = 40  # as the system follows
+
+
+def in_own_folder(name: object) -> bool:
+    """Not so in a mirror, through which a program does write to the project."""
+    return "SWEEP_WORK_DIR" in os.environ and original_of(name) is not None
+
+
 def leads_to_original(path: str) -> bool:
     """Data that an argument names, and that is too large to copy, is such a link."""
+    return target_of(path).startswith(LINK_MARK)
+
+
+def link_to(original: str, path: str) -> None:
     try:
-        return "SWEEP_WORK_DIR" in os.environ and os.readlink(path) == original_of(path)
-    except OSError:
-        return False
+        os.symlink(LINK_MARK + os.path.normpath(original)[1:], Unwatched(path))
+    except FileExistsError:
+        pass  # another process of the job's has been quicker
+
+
+def behind_own_links(name: object) -> object:
+    """Where a path in the job's folder leads through the links that the job has made."""
+    if not in_own_folder(name):
+        return name
+    reached = os.environ["SWEEP_COPIES"]
+    left = (absolute(name) or "")[len(reached) :].split("/")
+    for _ in range(MOST_LINKS):
+        target = ""
+        while left and not target:
+            reached = os.path.normpath(os.path.join(reached, left.pop(0)))
+            target = target_of(reached)
+        if not target or target.startswith(LINK_MARK) or target.endswith(STAND_IN):
+            break
+        reached, left = "/" if target[0] == "/" else os.path.dirname(reached), target.split("/") + left
+    return os.path.join(reached, *left)
 
 
 def own_folders(name: object) -> None:
     """Turns each link to a folder of the user's, down to this one, into a folder of links."""
-    folder, original = absolute(name), original_of(name)
-    if not folder or not original:
+    folder = absolute(name)
+    if not folder or not original_of(name):
         return
     own_folders(os.path.dirname(folder))
-    if leads_to_original(folder) and exists(original + "/"):
-        draft = f"{folder}.{os.urandom(4).hex()}"
+    if leads_to_original(folder) and exists(folder + "/"):
+        original, draft = target_of(folder), f"{folder}.{os.urandom(4).hex()}"
         real_mkdir(draft)
         for base in real_listdir(original):
-            os.symlink(os.path.join(original, base), Unwatched(os.path.join(draft, base)))
+            link_to(os.path.join(original, base), os.path.join(draft, base))
         try:
             os.unlink(Unwatched(folder))
             os.rename(Unwatched(draft), Unwatched(folder))
@@ -68,7 +101,7 @@ def own_file(name: object, keeps_contents: bool) -> None:
     if not path or not leads_to_original(path) or exists(path + "/"):
         return
     with real_open(Unwatched(path), "rb") as original:
-        os.unlink(path)
+        os.unlink(Unwatched(path))
         if keeps_contents:
             from shutil import copyfileobj
 
@@ -76,22 +109,37 @@ def own_file(name: object, keeps_contents: bool) -> None:
                 copyfileobj(original, copy)
 
 
-def before_removal(name: object) -> None:
-    """A file that only seems to be there gets a link, so that there is something to remove or move."""
-    if isinstance(name, Unwatched):
+def link_lent(path: str) -> None:
+    """Gives a link to all that only seems to be at or under a path."""
+    original = lent(path)
+    if not original or target_of(path) or trace.hides(original):
         return
-    own_parent(name)
-    path, original = absolute(name), lent(name)
-    if path and original and not exists(path) and not exists(original + "/") and not trace.hides(original):
-        make_parent(name)
-        try:
-            os.symlink(original, Unwatched(path))
-        except FileExistsError:
-            pass  # a stand-in
+    if not exists(path):
+        make_parent(path)
+        link_to(original, path)
+    elif exists(path + "/") and exists(original + "/"):
+        for base in real_listdir(original):
+            link_lent(os.path.join(path, base))
+
+
+def before_removal(name: object) -> None:
+    """Sees that there is something to remove or move, and that it then no longer seems to be there."""
+    path, original = absolute(name), original_of(name)
+    if path and original and not isinstance(name, Unwatched):
+        own_parent(path)
+        link_lent(path)
+        removed.add(original)
+
+
+def before_folder_removal(name: object) -> None:
+    if in_own_folder(name):
+        own_folders(name)
+        make_parent(os.path.join(absolute(name) or "", "any"))
+        removed.add(original_of(name) or "")
 
 
 HANDLERS: dict[str, Callable[..., None]] = {
     "os.remove": lambda name, dir_fd: before_removal(name) if dir_fd == -1 else None,
     "os.rmdir": lambda name, _dir_fd: own_parent(name),
-    "shutil.rmtree": lambda name, *_: own_folders(name),
+    "shutil.rmtree": lambda name, *_: before_folder_removal(name),
 }

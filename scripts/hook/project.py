@@ -13,6 +13,7 @@ STANDARD_LIBRARY = os.path.dirname(os.__file__) + "/"
 NOT_CODE = ("/site-packages/", "/dist-packages/", "/__pycache__/", "/.git/", ".egg-info/", ".dist-info/")
 COPY_TIME = 10**18  # in nanoseconds, of a copy in the job's folder that is untouched
 STAND_IN = ".written-by-job"
+LINK_MARK = "/./"  # starts the target of each link that leads from the job's folder to the user's files
 
 real_open, real_os_open, real_access, real_stat = io.open, os.open, os.access, os.stat
 real_listdir, real_mkdir = os.listdir, os.mkdir
@@ -50,20 +51,43 @@ def original_of(name: object) -> str | None:
     return os.environ["SWEEP_COPIED_FROM"] + path[len(copies) :] or "/"
 
 
+removed: set[str] = set()  # the originals that this process has removed or renamed in its job's folder
+
+
+def is_removed(original: str) -> bool:
+    while removed and original != "/":
+        if original in removed:
+            return True
+        original = os.path.dirname(original)
+    return False
+
+
 def lent(name: object) -> str | None:
     """The original of what the job's folder has no copy of: a path that leads out of it, or into a folder of data."""
     original, start = original_of(name), os.environ.get("SWEEP_WORK_DIR")
-    if not original or not start or not (exists(original) or original in project.held):
+    if not original or not start or is_removed(original) or not (exists(original) or original in project.held):
         return None
     first = os.path.relpath(original, start).split("/")[0]
     return original if first == ".." or first in os.environ["SWEEP_DATA"].split("/") else None
 
 
-def is_stand_in(path: str) -> bool:
+def target_of(path: str) -> str:
+    """Empty for what is no link."""
     try:
-        return os.readlink(path).endswith(STAND_IN) and not exists(path)
-    except OSError:
-        return False
+        return os.readlink(path)
+    except (OSError, ValueError):
+        return ""
+
+
+def is_stand_in(path: str) -> bool:
+    return target_of(path).endswith(STAND_IN) and not exists(path)
+
+
+def is_outside_data(name: object) -> bool:
+    """Whether a file has come with a folder that an argument names, from outside the project."""
+    original = original_of(name)
+    folders = tuple(path + "/" for path in os.environ.get("SWEEP_NAMED", "").split("\n") if path)
+    return bool(original and original.startswith(folders) and not project.place(name))
 
 
 class Project:
@@ -121,8 +145,8 @@ class Project:
         """In the job's folder or a mirror: an untouched copy, or what a link leads to or stands for."""
         try:
             about = real_stat(path)
-            if about.st_mtime_ns == COPY_TIME:
-                return path
+            if about.st_mtime_ns == COPY_TIME:  # which the job's own copy of a copy may keep
+                return path if exists(original) or original in project.held else None
             return original if os.path.samestat(about, real_stat(original)) else None
         except OSError:
             return original if is_stand_in(path) else None

@@ -25,6 +25,9 @@ const (
 	mostEntries                    = 2000           // a folder with more is data
 	mostNamedBytes, mostNamedFiles = 64 << 20, 500
 	standInSuffix                  = ".written-by-job"
+	// linkMark starts the target of each link to a file of the user's. By it the hook tells
+	// them from the job's own links, whatever the job has renamed them to.
+	linkMark = "/."
 )
 
 // copyTime is the date of every copy, so that one which is untouched is known even after a kill.
@@ -67,7 +70,8 @@ func (u *Use) Fill(dir JobDir, words []string, logKind string, isLog func(path s
 			return nil, nil, fmt.Errorf("copying %s into the job's folder: %w", h.key(path), err)
 		}
 	}
-	return moved, append(u.copyVariables(), "PWD="+u.mirrored(h.WorkDir), "SWEEP_WORK_DIR="+h.WorkDir, "SWEEP_DATA="+strings.Join(copies.data, "/")), nil
+	return moved, append(u.copyVariables(), "PWD="+u.mirrored(h.WorkDir), "SWEEP_WORK_DIR="+h.WorkDir,
+		"SWEEP_DATA="+strings.Join(copies.data, "/"), "SWEEP_NAMED="+strings.Join(named, "\n")), nil
 }
 
 // hides reports whether the user has added a path since the hold was taken.
@@ -139,7 +143,7 @@ func (u *Use) placeNamed(path string, copies copyList, isLog func(string) bool) 
 	case within(start, path):
 		return nil
 	case isFile(path) && u.keepsOut(path) && !u.hides(path):
-		return u.link(path) // a stand-in would not do for a compiled library
+		return u.bringHidden(path)
 	case !within(path, start) && isFile(path) && !within(start, parent) && !holdsHome(parent) && room.fits(parent):
 		// A model or a config may include the files beside it.
 		return cmp.Or(u.bring(path, &room), u.bring(parent, &room))
@@ -147,6 +151,16 @@ func (u *Use) placeNamed(path string, copies copyList, isLog func(string) bool) 
 		return u.bring(path, &room)
 	}
 	return nil
+}
+
+// bringHidden copies a hidden file that an argument names. A compiled library could not read
+// a stand-in, and would write through a link.
+func (u *Use) bringHidden(path string) error {
+	info, err := os.Stat(path)
+	if err != nil || info.Size() > mostNamedBytes {
+		return u.link(path)
+	}
+	return copyUntouched(path, u.mirrored(path), 0o600|info.Mode()&0o100)
 }
 
 // allowance is how much may still be copied of what an argument names.
@@ -164,7 +178,7 @@ func (a allowance) fits(dir string) bool {
 // link links to a path, or to each name in it if an earlier attempt has written into that folder.
 func (u *Use) link(path string) error {
 	if info, err := os.Lstat(u.mirrored(path)); err != nil || !info.IsDir() {
-		return ignoreExisting(os.Symlink(path, u.mirrored(path)))
+		return ignoreExisting(os.Symlink(linkMark+path, u.mirrored(path)))
 	}
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
@@ -223,6 +237,10 @@ func (u *Use) place(from string, mostBytes int64) error {
 	} else if mode |= info.Mode() & 0o100; info.Size() > mostBytes || u.keepsOut(from) {
 		return ignoreExisting(os.Symlink("."+filepath.Base(from)+standInSuffix, to))
 	}
+	return copyUntouched(from, to, mode)
+}
+
+func copyUntouched(from, to string, mode fs.FileMode) error {
 	contents, err := os.ReadFile(from)
 	if errors.Is(err, fs.ErrPermission) {
 		return nil
@@ -363,7 +381,7 @@ func clearCopies(dir, from string, isOriginal func(path string) bool) {
 				_ = os.Remove(path) // if it is empty
 			}
 		case fs.ModeSymlink:
-			if target, _ := os.Readlink(path); target == original || strings.HasSuffix(target, standInSuffix) && os.Rename(filepath.Join(dir, target), path) != nil {
+			if target, _ := os.Readlink(path); strings.TrimPrefix(target, linkMark) == original || strings.HasSuffix(target, standInSuffix) && os.Rename(filepath.Join(dir, target), path) != nil {
 				_ = os.Remove(path)
 			}
 		default:
