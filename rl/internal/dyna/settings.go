@@ -51,7 +51,7 @@ func (s *settings) uses(d device) bool { return s.without != d }
 
 func (s *settings) Declare(p *param.Set, _ physics.Spec) {
 	unit := param.Between(0, 1)
-	s.reg = p.Float("reg", 1, param.AtLeast(0), "ridge on each update of the actor; the model sets its own")
+	s.reg = p.Float("reg", 0.3, param.AtLeast(0), "ridge on each update of the actor; the model sets its own")
 	s.landmarks = p.Int("max_nystrom", 160, param.AtLeast(1), "most landmarks of the actor; the model's parts take shares of it")
 	s.gamma = p.Float("gamma", 0.997, unit, "discount per step")
 	s.capacity = p.Int("capacity", 6000, param.AtLeast(1), "most decisions stored")
