@@ -6,6 +6,6 @@ params:
   eval_episodes: 20
 variants:
   - {env: Pendulum-v1, episodes: 10, gamma: [0.98, 0.997]}
-  - {env: Pendulum-v1, episodes: 10, reg: [0.003, 0.03, 3]}
+  - {env: Pendulum-v1, episodes: 10, reg: [0.003, 0.03, 3, 30]}
   - {env: LunarLander-v3, episodes: 100, gamma: [0.98, 0.99, 0.997]}
-  - {env: LunarLander-v3, episodes: 100, reg: [0.003, 0.03, 3]}
+  - {env: LunarLander-v3, episodes: 100, reg: [0.003, 0.03, 3, 30]}
