@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +18,7 @@ import (
 //
 // A larger file is a link that leads nowhere. It shows in listings, the hook has Python read the
 // real one, and a write goes to a new file of the job's. For Python a hidden file is such a link
-// too, so that not even a kill leaves a secret in the run folder.
+// too, unless an argument names it, so that not even a kill leaves a secret in the run folder.
 const (
 	mostCopiedBytes, mostCopies    = 64 << 20, 5000 // beyond the held files
 	mostEntries                    = 2000           // a folder with more is data
@@ -78,50 +77,6 @@ func (u *Use) Fill(dir JobDir, words []string, logKind string, isLog func(path s
 func (u *Use) hides(path string) bool {
 	part, _ := u.hold.newPart(path)
 	return u.added[part]
-}
-
-// fromJobFolder makes absolute the script, so that it finds what lies beside it, and the paths that no
-// copy can stand for: a folder above the job's, and one that leads through a link and up. named are the other paths.
-func (h *Hold) fromJobFolder(words []string) (moved, named []string) {
-	moved = slices.Clone(words)
-	script, hasScript := scriptOf(words, func(path string) bool { return isFile(path) || h.Files[h.key(path)].Held })
-	for _, m := range mentions(words) {
-		if filepath.IsAbs(m.path) {
-			continue
-		}
-		path, whole := h.absolute(m.path), h.WorkDir+"/"+m.path // not joined, which would undo a link before a ".."
-		isScript := hasScript && m == script && words[m.word] == m.path && (isSource(m.path) || !h.differs(h.key(m.path)))
-		target, err := filepath.EvalSymlinks(whole)
-		hasNoCopy := err == nil && !filepath.IsLocal(m.path) && (within(h.WorkDir, path) || target != realPath(path))
-		if before, ends := strings.CutSuffix(words[m.word], m.path); ends && (isScript || hasNoCopy) {
-			moved[m.word] = before + whole
-		} else {
-			named = append(named, path)
-		}
-	}
-	slices.Sort(named) // so a folder comes before what is in it
-	return h.withToolsInPlace(moved), named
-}
-
-// withToolsInPlace makes absolute a path like .venv/bin/python, since an environment is never copied.
-func (h *Hold) withToolsInPlace(words []string) []string {
-	for _, m := range partsOf(words) {
-		if filepath.IsAbs(m.path) || !strings.Contains(m.path, "/") || !isTool(m.path) || !isFile(m.path) {
-			continue
-		}
-		word, dir := words[m.word], h.WorkDir
-		tool := regexp.MustCompile(`(?:^|[\s;&|<("'=:])(` + regexp.QuoteMeta(m.path) + `)`).FindStringSubmatchIndex(word)
-		if tool == nil {
-			continue
-		}
-		before := word[:tool[2]]
-		isShellScript := word != m.path && strings.ContainsAny(word, " \n")
-		if isShellScript && strings.ContainsAny(dir, " $&;()'\"") && strings.TrimRight(before, `"'`) == before {
-			dir = "'" + strings.ReplaceAll(dir, "'", `'\''`) + "'"
-		}
-		words[m.word] = before + dir + "/" + word[len(before):]
-	}
-	return words
 }
 
 func (u *Use) setCopyDir(dir, from string) {
@@ -255,7 +210,7 @@ func copyUntouched(from, to string, mode fs.FileMode) error {
 	return errors.Join(err, file.Close(), os.Chtimes(to, copyTime, copyTime))
 }
 
-// keepsOut tells the files of which no copy may lie in the run folder.
+// keepsOut tells the files that are copied into the run folder only if an argument names them.
 func (u *Use) keepsOut(path string) bool {
 	name, _ := filepath.Rel(u.hold.WorkDir, path) // both are absolute
 	return mayBeSecret(name) && runsPython(u.program.Words) && !u.hold.Files[u.hold.key(path)].Held
