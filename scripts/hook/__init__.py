@@ -45,7 +45,6 @@ HANDLERS: dict[str, Callable[..., None]] = {
     "os.link": files.on_hard_link,
     "os.symlink": files.on_link,
     "os.truncate": lambda name, _length: files.on_open(name, None, os.O_WRONLY),
-    "sqlite3.connect": lambda name: own_folder.own_file(own_folder.behind_own_links(name), keeps_contents=True),
     "import": lambda _module, file, *_: files.on_compiled(file),
     "ctypes.dlopen": files.on_compiled,
     "os.putenv": on_putenv,

@@ -12,6 +12,7 @@ from .own_folder import (
     behind_own_links,
     in_own_folder,
     make_parent,
+    own_contents,
     own_file,
 )
 from .project import (
@@ -65,13 +66,14 @@ def on_open(name: object, _mode: object, flags: int) -> None:
     path = project.find(name)
     if path is None or not exists(path):
         trace.missed(name)
-    is_code = not is_outside_data(name)
-    if path and is_code:
+    if path and is_outside_data(name):
+        path = None
+    if path:
         trace.read(path)
     if flags & os.O_RDWR and in_own_folder(name):  # the job's own file from here on, so no write tells of the project's
         own_file(name, keeps_contents=True)
         return
-    if path is None or not is_code:
+    if path is None:
         return
     caller = sys._getframe(1).f_back  # of what is audited; none while Python starts
     asker = caller and caller.f_globals.get("__name__")
@@ -135,7 +137,7 @@ def on_rename(source: object, target: object, *_: object) -> None:
 
 
 def on_hard_link(source: object, name: object, *_: object) -> None:
-    own_file(behind_own_links(source), keeps_contents=True)  # or both names would be the user's file
+    own_contents(source)  # or both names would be the user's file
     on_link(source, name)
 
 

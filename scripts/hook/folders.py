@@ -9,7 +9,7 @@ import os
 import stat
 import sys
 
-from .own_folder import make_parent
+from .own_folder import make_folder, make_parent
 from .project import (
     HOLD,
     STANDARD_LIBRARY,
@@ -90,7 +90,7 @@ def look_at(real: Callable[..., os.stat_result], name: Any, **keywords: Any) -> 
             raise
         about = real_stat(source)
         if stat.S_ISDIR(about.st_mode) and lent(name):  # the program may go on to write there
-            make_parent(os.path.join(os.fsdecode(name), "any"))
+            make_folder(name)
     if stat.S_ISREG(about.st_mode):
         note_found(name)
     return about

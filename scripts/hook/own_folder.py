@@ -94,6 +94,11 @@ def make_parent(name: object) -> None:
             os.makedirs(parent, exist_ok=True)
 
 
+def make_folder(name: object) -> None:
+    """Makes a folder that only seems to be there."""
+    make_parent(os.path.join(absolute(name) or "", "any"))
+
+
 def own_file(name: object, keeps_contents: bool) -> None:
     """Comes before a file is written or moved."""
     make_parent(name)
@@ -107,6 +112,11 @@ def own_file(name: object, keeps_contents: bool) -> None:
 
             with real_open(Unwatched(path), "wb") as copy:
                 copyfileobj(original, copy)
+
+
+def own_contents(name: object) -> None:
+    """Comes before a file gets a way of being written that the hook cannot watch."""
+    own_file(behind_own_links(name), keeps_contents=True)
 
 
 def link_lent(path: str) -> None:
@@ -134,7 +144,7 @@ def before_removal(name: object) -> None:
 def before_folder_removal(name: object) -> None:
     if in_own_folder(name):
         own_folders(name)
-        make_parent(os.path.join(absolute(name) or "", "any"))
+        make_folder(name)
         removed.add(original_of(name) or "")
 
 
@@ -142,4 +152,5 @@ HANDLERS: dict[str, Callable[..., None]] = {
     "os.remove": lambda name, dir_fd: before_removal(name) if dir_fd == -1 else None,
     "os.rmdir": lambda name, _dir_fd: own_parent(name),
     "shutil.rmtree": lambda name, *_: before_folder_removal(name),
+    "sqlite3.connect": own_contents,
 }

@@ -11,6 +11,7 @@ FILES = os.path.normpath(os.path.join(HOLD, "..", "..", "files"))
 RUN_FOLDER = os.path.normpath(os.path.join(HOLD, "..", "..", "..", "..")) + "/"
 STANDARD_LIBRARY = os.path.dirname(os.__file__) + "/"
 NOT_CODE = ("/site-packages/", "/dist-packages/", "/__pycache__/", "/.git/", ".egg-info/", ".dist-info/")
+NAMED_FOLDERS = tuple(path + "/" for path in os.environ.get("SWEEP_NAMED", "").split("\n") if path)
 COPY_TIME = 10**18  # in nanoseconds, of a copy in the job's folder that is untouched
 STAND_IN = ".written-by-job"
 LINK_MARK = "/./"  # starts the target of each link that leads from the job's folder to the user's files
@@ -54,12 +55,17 @@ def original_of(name: object) -> str | None:
 removed: set[str] = set()  # the originals that this process has removed or renamed in its job's folder
 
 
+def nearest_over(path: str, among: set[str]) -> str | None:
+    """The path itself or the nearest folder above it, of those in the set."""
+    while among and path != "/":
+        if path in among:
+            return path
+        path = os.path.dirname(path)
+    return None
+
+
 def is_removed(original: str) -> bool:
-    while removed and original != "/":
-        if original in removed:
-            return True
-        original = os.path.dirname(original)
-    return False
+    return nearest_over(original, removed) is not None
 
 
 def lent(name: object) -> str | None:
@@ -86,8 +92,7 @@ def is_stand_in(path: str) -> bool:
 def is_outside_data(name: object) -> bool:
     """Whether a file has come with a folder that an argument names, from outside the project."""
     original = original_of(name)
-    folders = tuple(path + "/" for path in os.environ.get("SWEEP_NAMED", "").split("\n") if path)
-    return bool(original and original.startswith(folders) and not project.place(name))
+    return bool(original and original.startswith(NAMED_FOLDERS) and not project.place(name))
 
 
 class Project:

@@ -14,6 +14,7 @@ from .project import (
     contents_of,
     exists,
     is_stand_in,
+    nearest_over,
     original_of,
     project,
     real_os_open,
@@ -135,11 +136,7 @@ class Trace:
             self.add_name("miss", path)
 
     def addition_over(self, path: str) -> str | None:
-        while self.added and path != "/":
-            if path in self.added:
-                return path
-            path = os.path.dirname(path)
-        return None
+        return nearest_over(path, self.added)
 
     def reveal(self, path: str) -> None:
         self.revealed.add(self.addition_over(path) or "")
